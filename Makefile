@@ -1,0 +1,54 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(abspath $(VENV))/bin
+# Cells that need outside data run when FRECHET_WARP_DATA names its folder.
+FLAGS := $(if $(FRECHET_WARP_DATA),outside_data)
+# Tests run a process per core, so each gets one thread, and no progress bars.
+QUIET := OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 TQDM_DISABLE=1
+
+.PHONY: demo test export outputs theory bench studies docs
+
+demo: $(VENV)/has-examples
+	$(BIN)/python -m frechet_warp
+
+test: $(VENV)/has-dev $(VENV)/has-examples $(VENV)/has-dask
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(QUIET) $(BIN)/nbdev-test --flags "$(FLAGS)"
+	$(QUIET) $(BIN)/pytest -q -n auto
+
+export: $(VENV)/has-dev
+	$(BIN)/ruff format .
+	$(BIN)/nbdev-export
+
+# Runs the notebooks under NB and stores their outputs.
+NB ?= nbs
+outputs: export $(VENV)/has-examples
+	$(QUIET) $(BIN)/nbdev-test $(NB) --save --flags "$(FLAGS)"
+	$(BIN)/nbdev-clean
+
+theory: $(VENV)/has-dev
+	$(QUIET) $(BIN)/nbdev-test nbs/theory --flags slow --n-workers 0 --cell-timeout 0 --verbose
+
+bench: $(VENV)/has-bench $(VENV)/has-examples
+	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/features.py
+	$(BIN)/python benchmarks/scaling.py
+
+studies: $(VENV)/has-examples
+	$(BIN)/python benchmarks/bandwidth.py
+	$(BIN)/python benchmarks/warping_accuracy.py
+	$(BIN)/python benchmarks/coverage.py
+
+docs: $(VENV)/has-dev
+	@command -v quarto >/dev/null || { echo "The manual needs Quarto on the PATH. Get it from https://quarto.org/docs/get-started/ or with: conda install -c conda-forge quarto"; exit 1; }
+	PATH="$(BIN):$$PATH" nbdev-docs
+	PATH="$(BIN):$$PATH" nbdev-readme
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/has-%: settings.ini pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable ".[$*]"
+	@touch $@

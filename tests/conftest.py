@@ -1,0 +1,18 @@
+import os
+from pathlib import Path
+
+import matplotlib
+import pytest
+from hypothesis import settings
+
+matplotlib.use("Agg")
+settings.register_profile("seeded", derandomize=True, max_examples=25, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def outside():
+    """The folder of reference answers and real data, which is not part of the project."""
+    if "FRECHET_WARP_DATA" not in os.environ:
+        pytest.skip("needs outside data: set FRECHET_WARP_DATA")
+    return Path(os.environ["FRECHET_WARP_DATA"])
