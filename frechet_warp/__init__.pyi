@@ -16,3 +16,5 @@ from .spaces.sphere import Sphere as Sphere
 from .spaces.wasserstein import Wasserstein as Wasserstein
 
 __version__: str
+from .warping.pairwise import PairwiseWarping as PairwiseWarping
+from .warping.template import TemplateWarping as TemplateWarping

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+
 from .checks import Array, as_numbers
 
 # %% auto #0

@@ -94,7 +94,8 @@ def check_size(numbers: float, what: str, remedy: str) -> None:
     "Refuse to build `what` if it holds more than `MOST_NUMBERS` numbers."
     if numbers > MOST_NUMBERS:
         raise ValueError(
-            f"{what} would take {8e-9 * numbers:,.0f} GB, past the limit of {8e-9 * MOST_NUMBERS:.0f} GB; {remedy}"
+            f"{what} would take {8e-9 * numbers:,.0f} GB, past the limit of {8e-9 * MOST_NUMBERS:.0f} GB; "
+            f"{remedy}"
         )
 
 

@@ -11,11 +11,11 @@ from functools import partial
 from warnings import catch_warnings, simplefilter
 
 import numpy as np
+
+from ..core.checks import Array, FrechetWarning
 from .cells import Cells, held_out_error, pool
 from .kernels import Kernel
 from .weights import Smoother
-
-from ..core.checks import Array, FrechetWarning
 from ..spaces.base import Space, row_dot
 
 # %% auto #0
@@ -115,7 +115,8 @@ def choose_bandwidth(
         search.climb(lowest, highest)
         if not search.ranked():
             raise ValueError(
-                "cross-validation leaves too few distinct values of x to fit; give a bandwidth, more data or groups, or a shorter block"
+                "cross-validation leaves too few distinct values of x to fit; "
+                "give a bandwidth, more data or groups, or a shorter block"
             )
         if predictors > 1:
             search.tune_each(lowest, highest)

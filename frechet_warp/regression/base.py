@@ -12,12 +12,12 @@ from warnings import warn
 
 import numpy as np
 import pandas as pd
-from .cells import Cells
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
 from ..core.axis import Axis
 from ..core.checks import Array, FrechetWarning, as_masses, blocks, check_size, reject
+from .cells import Cells
 from ..spaces.base import Space
 
 # %% auto #0
@@ -55,7 +55,8 @@ class Predictors:
         columns = _columns(x, name)
         if len(columns) != len(self.axes):
             raise ValueError(
-                f"{name} has shape {np.shape(x)}, but the fit has {len(self.axes)} predictors; give a column for each"
+                f"{name} has shape {np.shape(x)}, but the fit has {len(self.axes)} predictors; "
+                "give a column for each"
             )
         return np.column_stack([axis.read(column, name) for axis, column in zip(self.axes, columns)])
 
@@ -77,7 +78,8 @@ def read_pairs(
     design, points = predictors.read(x), space.check(y)
     if len(design) != len(points):
         raise ValueError(
-            f"x has {len(design)} rows and y has {len(points)}; give one point for each x, with the sample axis first"
+            f"x has {len(design)} rows and y has {len(points)}; "
+            "give one point for each x, with the sample axis first"
         )
     return design, space.embed(points), as_masses(sample_weight, len(design), "sample_weight")
 
@@ -103,7 +105,8 @@ def read_training(
 
 # %% ../../nbs/regression/05_base.ipynb #47dbf112
 class FrechetRegressor(RegressorMixin, BaseEstimator, ABC):
-    "A Fréchet regression. Subclasses set `predictors_`, `data_` and `rows_` in `fit`, and supply the weights."
+    """A Fréchet regression. Subclasses set `predictors_`, `data_` and `rows_` in `fit`, and supply the
+    weights."""
 
     space: Space
     predictors_: Predictors
@@ -140,7 +143,8 @@ class FrechetRegressor(RegressorMixin, BaseEstimator, ABC):
         margin = np.minimum(3 * self.resolution, (high - low) / 4)
         if (far := ((targets < low - margin) | (targets > high + margin)).any(axis=1)).any():
             warn(
-                f"{self.predictors_.describe(targets[far.argmax()])} is far outside the data, so the fit there is an extrapolation",
+                f"{self.predictors_.describe(targets[far.argmax()])} is far outside the data, so the fit "
+                "there is an extrapolation",
                 FrechetWarning,
                 stacklevel=3,
             )
@@ -180,7 +184,8 @@ class FrechetRegressor(RegressorMixin, BaseEstimator, ABC):
         _, z, masses = read_pairs(self.space, self.predictors_, x, y, sample_weight)
         if z.shape[1:] != self.data_.z.shape[1:]:
             raise ValueError(
-                f"y has points of shape {z.shape[1:]}, but the fit has {self.data_.z.shape[1:]}; give like points"
+                f"y has points of shape {z.shape[1:]}, but the fit has {self.data_.z.shape[1:]}; "
+                "give like points"
             )
         return self.space.squared_distance(z, self.fitted_at(targets)), z, masses
 

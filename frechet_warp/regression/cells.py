@@ -8,10 +8,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
-from .kernels import Kernel
-from .weights import Smoother
 
 from ..core.checks import Array
+from .kernels import Kernel
+from .weights import Smoother
 from ..spaces.base import Space, group_means
 
 # %% auto #0

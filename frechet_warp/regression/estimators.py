@@ -10,14 +10,14 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+
+from ..core.checks import Array, check_choice
 from ..core.display import Summarised
 from .bandwidth import choose_bandwidth, is_steady
 from .base import FrechetRegressor, Predictors, read_training
 from .kernels import as_kernel
 from .overlap import overlap
 from .weights import EmptyWindow, Smoother
-
-from ..core.checks import Array, check_choice
 from ..spaces.base import Space
 
 # %% auto #0
@@ -109,9 +109,13 @@ class LocalFrechet(Summarised, FrechetRegressor):
         remedy = "the data do not vary enough to fit a line; drop a collinear predictor, or use degree=0"
         if np.isfinite(empty.factor):
             needed = _write_bandwidth(empty.factor * self.smoother_.bandwidth, self.predictors_)
-            remedy = f"use a bandwidth of at least {format(needed, '.3g') if isinstance(needed, float) else needed}"
+            remedy = (
+                "use a bandwidth of at least "
+                f"{format(needed, '.3g') if isinstance(needed, float) else needed}"
+            )
         return ValueError(
-            f"too few observations near {self.predictors_.describe(empty.target)} for bandwidth {self.bandwidth_}; {remedy}"
+            f"too few observations near {self.predictors_.describe(empty.target)} for bandwidth "
+            f"{self.bandwidth_}; {remedy}"
         )
 
     def coordinates_at(self, targets: Array) -> Array:
@@ -154,7 +158,8 @@ class GlobalFrechet(Summarised, FrechetRegressor):
         self.space = space
 
     def fit(self, x: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
-        "Fit to `x`, (n,) or (n, p), and `y`, (n, *point). `groups` marks repeated measures for the bootstrap."
+        """Fit to `x`, (n,) or (n, p), and `y`, (n, *point). `groups` marks repeated measures for the
+        bootstrap."""
         predictors = Predictors.of(x)
         data, rows = read_training(self.space, predictors, x, y, sample_weight, groups)
         design = _design(data.x, data.x) * np.sqrt(data.masses[:, None])

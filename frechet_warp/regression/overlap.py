@@ -26,13 +26,23 @@ def step_correlations(space: Space, z: Array) -> Array:
 
 def window_length(correlations: Array) -> int:
     "The lag of the one narrow dip in `correlations`, or 1 if they show no such thing."
-    lag = 1 + int(correlations[1 : 3 * len(correlations) // 4].argmin())
     width = int((correlations < 0.25).argmax())  # of the peak at lag 0: more than 1 for filtered signals
-    near = np.arange(lag - width - 1, lag + width + 2).clip(0, len(correlations) - 1)
-    dip = min(correlations[lag], correlations[lag - 1 : lag + 2].sum() if lag > 2 else 0)
-    is_spike = dip < -0.3 and lag >= 4 * width - 2 and np.mean(correlations[near[[0, -1]]]) > dip / 2
-    returns = correlations[max(width, 1) : 2 * lag + 2].max() > 0.8 * -dip  # as a cycle does
-    return lag if is_spike and not returns else 1
+    lags = np.arange(max(width, 2), len(correlations) - width - 1)
+    if width == 0 or len(lags) < 8:
+        return 1
+    contrast = (
+        correlations[lags]
+        - (correlations[np.maximum(lags - width - 1, width)] + correlations[lags + width + 1]) / 2
+    )
+    lag = int(lags[contrast.argmin()])
+    elsewhere = correlations[lags[(abs(lags - lag) > width) & (lags < max(3 * lag, 30))]]
+    background = np.sqrt(np.mean(elsewhere**2)) if len(elsewhere) >= 5 else np.inf
+    depth = -max(contrast.min(), correlations[lag])
+    return (
+        lag
+        if lag >= 4 * width - 2 and depth > max(0.2, 3.5 * background) and correlations[width:].max() < depth
+        else 1
+    )
 
 # %% ../../nbs/regression/03_overlap.ipynb #d5877775
 def overlap(space: Space, x: Array, z: Array) -> float:
@@ -44,6 +54,6 @@ def overlap(space: Space, x: Array, z: Array) -> float:
     z = z[:2000]
     one, two = space.squared_distance(z[1:], z[:-1]), space.squared_distance(z[2:], z[:-2])
     # Independent noise grows no more over two steps than over one; a few jumps are no evidence either.
-    if not two.mean() > 1.3 * one.mean() or ((one / one.sum()) ** 2).sum() > 1 / 6:
+    if not two.mean() > 1.7 * one.mean() or ((one / one.sum()) ** 2).sum() > 1 / 6:
         return 0.0
     return float((window_length(step_correlations(space, z)) - 1) * spacing)

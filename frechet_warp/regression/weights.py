@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
-from .kernels import Kernel
 
 from ..core.checks import Array, blocks
+from .kernels import Kernel
 from ..spaces.base import Space, row_dot
 
 # %% auto #0

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+
 from ..core.checks import Array, RowError, as_masses, as_numbers, blocks, reject
 
 # %% auto #0
@@ -85,7 +86,8 @@ class Space(ABC):
         ndim = self.point_ndim
         if min(a.ndim, b.ndim) < ndim or a.shape[a.ndim - ndim :] != b.shape[b.ndim - ndim :]:
             raise ValueError(
-                f"a and b have shapes {a.shape} and {b.shape}; the last {ndim} axes must hold points of one size"
+                f"a and b have shapes {a.shape} and {b.shape}; "
+                f"the last {ndim} axes must hold points of one size"
             )
         a, b = np.broadcast_arrays(a, b)
         leading, point = a.shape[: a.ndim - ndim], a.shape[a.ndim - ndim :]
@@ -99,7 +101,8 @@ class Space(ABC):
         return means if np.ndim(weights) == 2 else means[0]
 
     def variance(self, y: Any, weights: Any = None) -> float:
-        "The average squared distance from `y` to its Fréchet mean, with divisor n; `weights` are non-negative."
+        """The average squared distance from `y` to its Fréchet mean, with divisor n; `weights` are non-
+        negative."""
         z = self.embed(self.check(y))
         return self.spread(z, as_masses(weights, len(z), "weights"))
 
@@ -108,7 +111,8 @@ class Space(ABC):
         points = as_numbers(y, name)
         if points.ndim != self.point_ndim + 1 or points.size == 0:
             raise ValueError(
-                f"{name} has shape {points.shape}; {type(self).__name__} needs one or more rows, each a {self.point_ndim}-dimensional array"
+                f"{name} has shape {points.shape}; "
+                f"{type(self).__name__} needs one or more rows, each a {self.point_ndim}-dimensional array"
             )
         try:
             return self.validate(points)

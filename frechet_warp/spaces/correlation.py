@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 import numpy as np
+
 from ..core.checks import Array, blocks, reject
 from .base import row_dot
 from .flat import FlatSpace

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 import numpy as np
+
 from ..core.checks import Array, check_choice, reject
 from .base import Space, flatten, row_dot
 from .curved import CurvedSpace
@@ -98,7 +99,8 @@ class LogEuclideanCovariance(CovarianceSpace, FlatSpace):
         y = super().validate(y)
         reject(
             indefinite(y, -1e-15 * diagonals(y).max(axis=1)),
-            "is too near singular for a logarithm; put the variables in like units, or use fw.shrink(y, 0.01)",
+            "is too near singular for a logarithm; "
+            "put the variables in like units, or use fw.shrink(y, 0.01)",
         )
         return y
 

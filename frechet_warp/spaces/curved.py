@@ -9,12 +9,13 @@ from abc import abstractmethod
 from warnings import warn
 
 import numpy as np
+
 from ..core.checks import Array, FrechetWarning, blocks
 from .base import Space, row_dot, scale_rows
 from .flat import weighted_sums
 
 # %% auto #0
-__all__ = ['descend', 'best_of_restarts', 'CurvedSpace']
+__all__ = ['descend', 'in_doubt', 'best_of_restarts', 'CurvedSpace']
 
 # %% ../../nbs/spaces/07_curved.ipynb #d18d634d
 def descend(space: CurvedSpace, z: Array, weights: Array, start: Array) -> tuple[Array, Array, Array]:
@@ -52,16 +53,26 @@ def descend(space: CurvedSpace, z: Array, weights: Array, start: Array) -> tuple
             kept[rows[better]] = tried[better]
     return means, objective, remaining <= 1e-6 * np.sqrt(scatter) + 1e-9 * unit
 
-# %% ../../nbs/spaces/07_curved.ipynb #8fcf0134
-def best_of_restarts(space: CurvedSpace, z: Array, weights: Array, found: Array) -> tuple[Array, bool]:
-    "The best mean for one row of `weights`, given one `found` already, and whether it has converged."
-    starts = np.concatenate([found[None], space.restarts(z, weights)])
+# %% ../../nbs/spaces/07_curved.ipynb #858a4b5f
+def in_doubt(
+    space: CurvedSpace, z: Array, weights: Array, means: Array, objective: Array, probes: Array
+) -> Array:
+    "Which of the `means` may have a rival."
+    radius, away = space.injectivity_radius, space.distance_table(means, probes)
+    growth = weights @ space.distance_table(z, probes) - objective[:, None]
+    opposite = (space.distance_table(means, z) > (0.9999 * radius) ** 2) & (abs(weights) > 1e-6)
+    return opposite.any(axis=1) | ((growth < away / 4) & (away > (radius / 100) ** 2)).any(axis=1)
+
+
+def best_of_restarts(space: CurvedSpace, z: Array, weights: Array, starts: Array) -> tuple[Array, bool]:
+    "The best mean for one row of `weights` that descent from `starts` finds, and whether it has converged."
     means, objective, converged = descend(space, z, np.tile(weights, (len(starts), 1)), starts)
     best = int(objective.argmin())
     apart = space.distance_table(means, means[[best]])[:, 0] > (1e-3 * space.injectivity_radius) ** 2
     if (apart & (objective <= objective[best] + 1e-11 * space.injectivity_radius**2)).any():
         warn(
-            "the Fréchet mean is not unique, since the points are spread too widely; one minimiser is returned",
+            "the Fréchet mean is not unique, since the points are spread too widely; "
+            "one minimiser is returned",
             FrechetWarning,
             stacklevel=2,
         )
@@ -94,13 +105,17 @@ class CurvedSpace(Space):
         "A first guess at the mean for each row of `weights`."
         return z[weights.argmax(axis=1)]
 
-    def restarts(self, z: Array, weights: Array) -> Array:
-        "Other guesses, for one row of `weights` whose mean may not be unique."
-        shares = abs(weights).cumsum()
-        return z[np.unique(shares.searchsorted(shares[-1] * (np.arange(12) + 0.5) / 12))]
+    def probes(self, z: Array) -> Array:
+        "Places at which to look for a rival to a mean of `z`: some of the points, and some between them."
+        points = z[:: -(-len(z) // 12)]
+        others = np.roll(points, 1, axis=0)
+        return np.concatenate(
+            [points, *(self.interpolate(points, others, np.full(len(points), u)) for u in (-0.3, 0.4))]
+        )
 
     def pull(self, means: Array, z: Array, weights: Array) -> tuple[Array, Array, Array]:
-        "For each mean: the weighted sums of the logs, of the squared distances, and of those under |weights|."
+        """For each mean: the weighted sums of the logs, of the squared distances, and of those under
+        |weights|."""
         parts = []
         for rows in blocks(len(means), z.size, 2**20):
             block = weights[rows]
@@ -122,15 +137,17 @@ class CurvedSpace(Space):
         return row_dot(tangent, tangent)
 
     def average(self, z: Array, weights: Array) -> Array:
-        means, _, converged = descend(self, z, weights, self.start(z, weights))
-        if np.isfinite(radius := self.injectivity_radius):
-            table = self.distance_table(means, z)
-            opposite = ((table > (0.9999 * radius) ** 2) & (abs(weights) > 1e-6)).any(axis=1)
-            for row in np.flatnonzero(opposite | (row_dot(abs(weights), table) > (radius / 3) ** 2)):
-                means[row], converged[row] = best_of_restarts(self, z, weights[row], means[row])
+        means, objective, converged = descend(self, z, weights, self.start(z, weights))
+        if np.isfinite(self.injectivity_radius):
+            probes = self.probes(z)
+            for row in np.flatnonzero(in_doubt(self, z, weights, means, objective, probes)):
+                means[row], converged[row] = best_of_restarts(
+                    self, z, weights[row], np.concatenate([means[[row]], probes])
+                )
         if not converged.all():
             warn(
-                "a Fréchet mean has not converged; the negative weights may be too large, so try a wider bandwidth or degree=0",
+                "a Fréchet mean has not converged; "
+                "the negative weights may be too large, so try a wider bandwidth or degree=0",
                 FrechetWarning,
                 stacklevel=2,
             )

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+
 from ..core.checks import Array, as_numbers
 from .base import Space, flatten, row_dot, scale_rows
 
@@ -32,7 +33,8 @@ def euclidean_table(a: Array, b: Array) -> Array:
 
 # %% ../../nbs/spaces/01_flat.ipynb #acac5e5b
 class FlatSpace(Space):
-    "A convex set in Euclidean coordinates. Override `project`, and perhaps `embed`, `unembed` and `validate`."
+    """A convex set in Euclidean coordinates. Override `project`, and perhaps `embed`, `unembed` and
+    `validate`."""
 
     def project(self, z: Array) -> Array:
         "The nearest valid coordinates to each row of `z`."

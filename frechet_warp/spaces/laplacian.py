@@ -71,7 +71,8 @@ class Laplacian(FlatSpace):
         return laplacian_of(edges)
 
     def from_adjacency(self, adjacency: Any) -> Array:
-        "Laplacians of symmetric, non-negative edge weights, shape (n, q, q) or (q, q). Self-loops are ignored."
+        """Laplacians of symmetric, non-negative edge weights, shape (n, q, q) or (q, q). Self-loops are
+        ignored."""
         weights = as_numbers(adjacency, "adjacency")
         if weights.ndim not in (2, 3) or weights.shape[-1] != weights.shape[-2]:
             raise ValueError(f"adjacency has shape {weights.shape}; give (n, q, q) or (q, q)")

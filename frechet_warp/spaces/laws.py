@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+
 from ..core.checks import Array
 from .base import Space, row_dot
 

@@ -9,9 +9,10 @@ from collections.abc import Callable
 from warnings import warn
 
 import numpy as np
+from scipy.linalg.lapack import dpotrf
+
 from ..core.checks import Array, FrechetWarning, reject
 from .base import row_dot
-from scipy.linalg.lapack import dpotrf
 
 # %% auto #0
 __all__ = ['ROUNDING', 'Dual', 'diagonals', 'symmetrised', 'indefinite', 'from_spectrum', 'matrix_function', 'minimise_dual']

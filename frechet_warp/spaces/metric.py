@@ -11,6 +11,7 @@ from numbers import Number
 from typing import Any
 
 import numpy as np
+
 from ..core.checks import Array, RowError, check_size
 from .base import Space
 

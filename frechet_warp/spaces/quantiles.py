@@ -8,6 +8,7 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
+
 from ..core.checks import Array, as_masses, as_numbers, reject
 
 # %% auto #0
@@ -38,7 +39,8 @@ def sample_quantiles(sample: Any, weights: Any, levels: Array, name: str) -> Arr
     values = as_numbers(sample, name)
     if values.ndim != 1 or len(values) == 0:
         raise ValueError(
-            f"{name} must be a sequence of one or more numbers; give one per distribution, and drop empty ones"
+            f"{name} must be a sequence of one or more numbers; "
+            "give one per distribution, and drop empty ones"
         )
     if weights is None:
         values, cumulative = np.sort(values), np.arange(1, len(values) + 1)
@@ -52,7 +54,8 @@ def sample_quantiles(sample: Any, weights: Any, levels: Array, name: str) -> Arr
 
 # %% ../../nbs/spaces/02_quantiles.ipynb #f86eadcb
 def binned_quantiles(edges: Array, masses: Array, levels: Array, tilt: Array | None = None) -> Array:
-    "Quantiles (n, levels) of `masses` (n, bins); `tilt` is (right - left) / (right + left) of each bin's density."
+    """Quantiles (n, levels) of `masses` (n, bins); `tilt` is (right - left) / (right + left) of each bin's
+    density."""
     cumulative = masses.cumsum(axis=1)
     wanted = np.maximum(levels, 1e-300) * cumulative[:, -1:]  # level 0 lies in the first bin with mass
     bins = np.array([row.searchsorted(targets) for row, targets in zip(cumulative, wanted)])

@@ -6,9 +6,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
+
 from ..core.checks import Array, as_numbers, reject
 from .base import flatten, row_dot
 from .curved import CurvedSpace
@@ -23,6 +25,12 @@ def _lengths(vectors: Array) -> Array:
 
 def _normalised(vectors: Array) -> Array:
     return vectors / _lengths(vectors)
+
+
+@cache
+def _scattered(dimension: int) -> Array:
+    half = _normalised(np.random.default_rng(0).normal(size=(12, dimension)))
+    return np.concatenate([half, -half])
 
 # %% ../../nbs/spaces/08_sphere.ipynb #1b2b1982
 class UnitVectors(CurvedSpace):
@@ -81,10 +89,9 @@ class Sphere(UnitVectors):
         )
         return _normalised(y)
 
-    def restarts(self, z: Array, weights: Array) -> Array:
-        # Symmetric data leave the pull at zero on the data themselves, so some starts lie off them.
-        scattered = _normalised(np.random.default_rng(0).normal(size=(12, z.shape[1])))
-        return np.concatenate([super().restarts(z, weights), scattered])
+    def probes(self, z: Array) -> Array:
+        # Symmetric data leave the pull at zero on the great circles through them, so some probes lie off those.
+        return np.concatenate([z[:: -(-len(z) // 12)], _scattered(z.shape[1])])
 
     def from_lat_lon(self, lat: Any, lon: Any) -> Array:
         "Unit vectors (..., 3) from latitudes and longitudes in degrees."

@@ -10,6 +10,8 @@ from functools import cache
 from typing import Any
 
 import numpy as np
+from scipy.optimize import isotonic_regression
+
 from ..core.checks import Array, as_numbers, reject
 from .flat import FlatSpace
 from frechet_warp.spaces.quantiles import (
@@ -21,7 +23,6 @@ from frechet_warp.spaces.quantiles import (
     midpoint_levels,
     sample_quantiles,
 )
-from scipy.optimize import isotonic_regression
 
 # %% auto #0
 __all__ = ['Wasserstein']
@@ -87,7 +88,8 @@ class Wasserstein(FlatSpace):
     def validate(self, y: Array) -> Array:
         if self.probs is not None and y.shape[1] != len(self.probs):
             raise ValueError(
-                f"the data have {y.shape[1]} quantiles a row, but probs has {len(self.probs)}; make them agree"
+                f"the data have {y.shape[1]} quantiles a row, but probs has {len(self.probs)}; "
+                "make them agree"
             )
         low, high = self.support
         if len(_decreasing(y)) == 0 and y[:, 0].min() >= low and y[:, -1].max() <= high:
