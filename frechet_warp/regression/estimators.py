@@ -16,7 +16,7 @@ from ..core.display import Summarised
 from .bandwidth import choose_bandwidth, is_steady
 from .base import FrechetRegressor, Predictors, read_training
 from .kernels import as_kernel
-from .overlap import overlap
+from .overlap import declared_overlap, overlap
 from .weights import EmptyWindow, Smoother
 from ..spaces.base import Space
 
@@ -88,7 +88,11 @@ class LocalFrechet(Summarised, FrechetRegressor):
         )
         data, rows = read_training(self.space, predictors, x, y, sample_weight, groups)
         if isinstance(self.block, str) and self.block == "auto":
-            block = overlap(self.space, data.x[:, 0], data.z) if data.x.shape[1] == 1 else 0.0
+            block = (
+                (declared_overlap(x, data.x[:, 0]) or overlap(self.space, data.x[:, 0], data.z))
+                if data.x.shape[1] == 1
+                else 0.0
+            )
         else:
             block = 0.0 if self.block is None else predictors.axes[0].read_length(self.block, "block")
         curve = None

@@ -5,44 +5,46 @@
 # %% ../../nbs/regression/03_overlap.ipynb #ff70ef88
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
 from ..core.checks import Array
 from ..spaces.base import Space
 
 # %% auto #0
-__all__ = ['step_correlations', 'window_length', 'overlap']
+__all__ = ['step_correlations', 'window_length', 'overlap', 'declared_overlap']
 
 # %% ../../nbs/regression/03_overlap.ipynb #7f7836af
 def step_correlations(space: Space, z: Array) -> Array:
-    "The correlation between the steps of a series, at lags 0, 1, ..., two thirds of its length."
+    "The correlation between the steps of a series at lags 0, 1, ...; none if it is too short to tell."
     vectors = space.chart(z)(z)
     steps = np.diff(vectors, axis=0)
     steps -= steps.mean(axis=0)
     products = steps @ steps.T
-    sums = np.array([np.trace(products, lag) / (len(steps) - lag) for lag in range(2 * len(z) // 3)])
-    return sums / max(sums[0], 1e-300)
+    if (
+        len(steps) * np.trace(products) ** 2 <= 120 * (products**2).sum()
+    ):  # steps times their effective dimension
+        return np.ones(1)
+    sums = np.array([np.trace(products, lag) for lag in range(2 * len(z) // 3)])
+    return sums / sums[0]
 
 
 def window_length(correlations: Array) -> int:
     "The lag of the one narrow dip in `correlations`, or 1 if they show no such thing."
-    width = int((correlations < 0.25).argmax())  # of the peak at lag 0: more than 1 for filtered signals
-    lags = np.arange(max(width, 2), len(correlations) - width - 1)
-    if width == 0 or len(lags) < 8:
+    width = int((correlations < 0.3).argmax())  # of the peak at lag 0: more than 1 for filtered signals
+    lags = np.arange(max(4 * width - 2, 3), len(correlations) - 1)
+    if width == 0 or len(lags) == 0:
         return 1
-    contrast = (
-        correlations[lags]
-        - (correlations[np.maximum(lags - width - 1, width)] + correlations[lags + width + 1]) / 2
+    lag = int(lags[correlations[lags].argmin()])
+    depth, others = -correlations[lag], np.arange(width, min(max(2 * lag, 16), len(correlations)))
+    elsewhere = correlations[others[abs(others - lag) > width]]
+    shoulders = correlations[np.clip([lag - width - 1, lag + width + 1], width, len(correlations) - 1)]
+    is_spike = depth > max(0.12, 3 * np.sqrt(np.mean(elsewhere**2))) and shoulders.max() > -depth / 3
+    is_trend = (
+        correlations[width + 1 : width + 4].mean() > depth / 2 or correlations[2] > correlations[1] + 0.15
     )
-    lag = int(lags[contrast.argmin()])
-    elsewhere = correlations[lags[(abs(lags - lag) > width) & (lags < max(3 * lag, 30))]]
-    background = np.sqrt(np.mean(elsewhere**2)) if len(elsewhere) >= 5 else np.inf
-    depth = -max(contrast.min(), correlations[lag])
-    return (
-        lag
-        if lag >= 4 * width - 2 and depth > max(0.2, 3.5 * background) and correlations[width:].max() < depth
-        else 1
-    )
+    return lag if is_spike and not is_trend else 1
 
 # %% ../../nbs/regression/03_overlap.ipynb #d5877775
 def overlap(space: Space, x: Array, z: Array) -> float:
@@ -53,7 +55,13 @@ def overlap(space: Space, x: Array, z: Array) -> float:
         return 0.0
     z = z[:2000]
     one, two = space.squared_distance(z[1:], z[:-1]), space.squared_distance(z[2:], z[:-2])
-    # Independent noise grows no more over two steps than over one; a few jumps are no evidence either.
-    if not two.mean() > 1.7 * one.mean() or ((one / one.sum()) ** 2).sum() > 1 / 6:
+    # Independent noise grows no more over two steps than over one, and a few bumps or jumps are no evidence.
+    if not two.mean() > 1.75 * one.mean() or np.median(one) < 0.17 * one.mean():
         return 0.0
     return float((window_length(step_correlations(space, z)) - 1) * spacing)
+
+# %% ../../nbs/regression/03_overlap.ipynb #17312a5a
+def declared_overlap(times: Any, x: Array) -> float:
+    "The overlap noted on the user's `times`, as a distance in their sorted values `x`; 0 if there is none."
+    rows, neighbours = getattr(times, "attrs", {}).get("overlapping_windows", (0, 0))
+    return float(neighbours * np.median(np.diff(x))) if rows and rows == len(times) else 0.0

@@ -9,9 +9,6 @@ from dataclasses import dataclass, replace
 from warnings import warn
 
 import numpy as np
-from .clocks import AVERAGING, COEFFICIENTS, KNOTS, ClockFamily, update_prior
-from .pinching import pinching_penalty
-from .splines import SplineSmoother, persistence, spline_size
 from scipy import sparse
 from scipy.interpolate import BSpline
 from scipy.ndimage import gaussian_filter1d
@@ -20,7 +17,10 @@ from ..core.checks import Array, FrechetWarning, blocks
 from ..core.parallel import progress, run_jobs
 from ..spaces.base import row_dot
 from ..spaces.flat import Euclidean, euclidean_table
+from .clocks import AVERAGING, COEFFICIENTS, KNOTS, ClockFamily, update_prior
+from .pinching import pinching_penalty
 from .solver import lattice_warps, pair_tables, path_steps
+from .splines import SplineSmoother, persistence, spline_size
 from .trajectories import Trajectories
 from .warps import unit_grid
 
@@ -268,11 +268,17 @@ def _better_start(sample: ClockSample, n_jobs: int | None) -> tuple[Round, float
 def fit_clocks(sample: ClockSample, n_jobs: int | None) -> tuple[ClockModel, Array]:
     "The shared model, and each subject's clock parameters."
     state, pinching = _better_start(sample, n_jobs)
+    pace, last_move = np.ones(len(sample.data)), 0 * state.parameters
     for number in progress(iter(range(200)), "aligning"):
         parameters = (
             best_clocks(state.model, sample, state.parameters, n_jobs, 2) if number == 3 else state.parameters
         )
         before, state = state.fit.times, next_round(sample, parameters, state, pinching)
+        # With noisy data a few clocks hop between neighbouring optima; ever shorter steps let them settle.
+        is_returning = row_dot(state.parameters - parameters, last_move) < 0
+        pace = np.where(is_returning & (number > 5), pace / 2, np.minimum(1.1 * pace, 1))
+        last_move = state.parameters - parameters
+        state = replace(state, parameters=parameters + pace[:, None] * last_move)
         moved = (state.fit.times - before) ** 2
         in_errors = np.sqrt(sample.totals(state.fit.weights * state.fit.speeds * moved).mean())
         if number > 4 and (in_errors < 0.02 or np.sqrt(moved.mean()) < 2e-5):

@@ -25,5 +25,5 @@ def pinching_penalty(tables: Array, steps: Array) -> float:
     near_ends = np.minimum(tables[..., :margin].min(axis=3), tables[..., -margin:].min(axis=3))
     excess = np.maximum(gaps - np.median(gaps, axis=1, keepdims=True), 0) * (gaps < 0.8 * near_ends)
     misfit = np.einsum("iaja->", tables)
-    share = min(6 * excess.sum() / misfit, 0.99) if misfit > 0 else 0
+    share = np.interp(excess.sum() / misfit, [0.05, 0.16], [0, 0.99]) if misfit > 0 else 0
     return float(share**2 / (1 - share**2))

@@ -9,14 +9,14 @@ from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
-from .clock_fit import ClockModel, ClockSample, best_clocks, fit_clocks
-from .clocks import ClockFamily
-from .results import Alignment, Warping, check_ends, rescaled, result_grid
-from .splines import Features, pooled_template, spline_size
 
 from ..core.checks import Array, check_choice
 from ..core.parallel import single_threaded
 from ..spaces.base import Space
+from .clock_fit import ClockModel, ClockSample, best_clocks, fit_clocks
+from .clocks import ClockFamily
+from .results import Alignment, Warping, check_ends, rescaled, result_grid
+from .splines import Features, pooled_template, spline_size
 from .trajectories import Trajectories, read_sample
 from .warps import anchored_time, evaluate, invert
 
