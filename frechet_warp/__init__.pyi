@@ -1,3 +1,17 @@
+from .plots.warping import plot_leads as plot_leads
+from .plots.warping import plot_alignment as plot_alignment
+from .plots.regression import plot_cv as plot_cv
+from .plots.regression import plot_functional as plot_functional
+from .plots.trajectories import plot_trajectory as plot_trajectory
+from .data.examples import load_population_ages as load_population_ages
+from .data.signals import shrink as shrink
+from .data.signals import signal_matrices as signal_matrices
+from .data.signals import windowed_matrices as windowed_matrices
+from .data.frames import quantiles_of_values as quantiles_of_values
+from .data.frames import quantiles_of_bins as quantiles_of_bins
+from .data.frames import to_frame as to_frame
+from .data.life_tables import age_at_death as age_at_death
+from .data.hmd import read_hmd as read_hmd
 from .extrema.bootstrap import bootstrap as bootstrap
 from .extrema.bootstrap import Bootstrap as Bootstrap
 from .extrema.bootstrap import Band as Band

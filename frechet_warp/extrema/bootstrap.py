@@ -13,13 +13,14 @@ from typing import Any, NamedTuple
 from warnings import warn
 
 import numpy as np
+import pandas as pd
+
+from ..core.checks import Array, FrechetWarning, blocks, check_count, check_level, check_size
+from ..core.parallel import run_jobs
 from .crossings import crossings_of
 from .functionals import Functional, apply_functional
 from .locate import Profile, search_range
 from .shocks import Shocks
-
-from ..core.checks import Array, FrechetWarning, blocks, check_count, check_level, check_size
-from ..core.parallel import run_jobs
 from ..regression.base import FrechetRegressor
 from ..spaces.base import Space
 
@@ -96,7 +97,11 @@ class Band:
     lower: Array
     upper: Array
 
+    def to_frame(self) -> pd.DataFrame:
+        "The estimate and its limits, indexed by `grid`."
+        return pd.DataFrame(vars(self)).set_index("grid")
 
+# %% ../../nbs/extrema/04_bootstrap.ipynb #d27fc73a
 class Bootstrap:
     "Draws around a fit, made by `bootstrap`. Every method reads the same draws."
 

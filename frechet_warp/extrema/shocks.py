@@ -26,16 +26,19 @@ def _units(model: FrechetRegressor, offset: float) -> Array:
     return _stretches(model, offset) if model.block_length_ else np.arange(len(model.data_.x))
 
 
-def _leverage(model: FrechetRegressor) -> Array:
-    "For each observation, about the share of its unit's error that the fit absorbs."
+def _influence(model: FrechetRegressor) -> tuple[Array, float]:
+    """For each observation, about the share of its unit's error that the fit absorbs;
+    and the effective number of units in a window that holds few.
+    """
     x, units = model.data_.x, _units(model, 0)
     probes = np.unique(x[np.linspace(0, len(x) - 1, 60).astype(int)])
-    shares = [
-        np.sum(np.bincount(units, row) ** 2)
+    squares = (
+        np.bincount(units, row) ** 2
         for rows in blocks(len(probes), len(x))
         for row in model.weights_at(probes[rows, None])
-    ]
-    return np.interp(x[:, 0], probes, shares)
+    )
+    second, fourth = np.transpose([(square.sum(), square @ square) for square in squares])
+    return np.interp(x[:, 0], probes, second), float(np.quantile(second**2 / fourth, 0.1))
 
 # %% ../../nbs/extrema/03_shocks.ipynb #04c1f0d3
 class Shocks:
@@ -49,10 +52,12 @@ class Shocks:
                 f"the data hold only {independent} independent groups or stretches, too few to resample; "
                 "collect more, or shorten block"
             )
-        self.count, self.gains = count, 1 / (1 - np.minimum(_leverage(model), 0.5))
-        self.scales = np.sqrt((independent - 1) / rng.chisquare(independent - 1, count))
+        leverage, local_units = _influence(model)
         may_swap = independent == size and np.ptp(data.masses) == 0
-        self.reach = min(int(1.5 * np.sqrt(size)), 60) if may_swap else 0
+        self.count, self.gains = count, 1 / (1 - np.minimum(leverage, 0.5))
+        self.reach = min(int(2.5 * np.sqrt(size)), 120) if may_swap else 0
+        freedom = max(min(local_units + self.reach / 4, independent - 1), 2)
+        self.scales = np.sqrt(freedom / rng.chisquare(freedom, count))
         self.signs, self.swaps = np.empty((count, size), np.int8), np.zeros((count, size), np.int8)
         for signs, swaps in zip(self.signs, self.swaps):
             units = _units(model, rng.uniform())

@@ -15,6 +15,7 @@ from ..core.checks import Array, check_choice
 from ..core.display import Summarised
 from .bandwidth import choose_bandwidth, is_steady
 from .base import FrechetRegressor, Predictors, read_training
+from .cells import Cells
 from .kernels import as_kernel
 from .overlap import declared_overlap, overlap
 from .weights import EmptyWindow, Smoother
@@ -37,6 +38,14 @@ def _read_bandwidth(bandwidth: Any, predictors: Predictors) -> Array:
 def _write_bandwidth(bandwidth: Array, predictors: Predictors) -> Any:
     lengths = [axis.write_length(value) for axis, value in zip(predictors.axes, bandwidth)]
     return lengths[0] if len(lengths) == 1 else np.array(lengths)
+
+
+def _automatic_block(space: Space, x: Any, data: Cells) -> float:
+    if data.x.shape[1] > 1:
+        return 0.0
+    times = data.x[:, 0]
+    # A third of the range still leaves the middle of a short series something to be predicted from.
+    return min(declared_overlap(x, times) or overlap(space, times, data.z), np.ptp(times) / 3)
 
 
 def _score_table(tried: dict[tuple[float, ...], float], predictors: Predictors) -> pd.DataFrame:
@@ -88,11 +97,7 @@ class LocalFrechet(Summarised, FrechetRegressor):
         )
         data, rows = read_training(self.space, predictors, x, y, sample_weight, groups)
         if isinstance(self.block, str) and self.block == "auto":
-            block = (
-                (declared_overlap(x, data.x[:, 0]) or overlap(self.space, data.x[:, 0], data.z))
-                if data.x.shape[1] == 1
-                else 0.0
-            )
+            block = _automatic_block(self.space, x, data)
         else:
             block = 0.0 if self.block is None else predictors.axes[0].read_length(self.block, "block")
         curve = None

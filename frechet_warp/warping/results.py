@@ -279,6 +279,20 @@ class Warping(Summarised, BaseEstimator, ABC):
             columns | ({} if (fit.amplitudes == 1).all() else {"amplitude": fit.amplitudes}), self.subjects_
         )
 
+    def to_frame(self) -> pd.DataFrame:
+        """`warps_`, `inverse_warps_`, the lead at each time and `observed_`, with a row per (subject, time of
+        `grid_`)."""
+        check_is_fitted(self)
+        fit, window = self.alignment_, self.alignment_.data.window
+        columns = {
+            "warp": self.warps_,
+            "inverse_warp": self.inverse_warps_,
+            "lead": window.write_length(fit.clocks - fit.grid),
+            "observed": self.observed_,
+        }
+        index = pd.MultiIndex.from_product([self.subjects_, pd.Index(self.grid_, name=window.axis.label)])
+        return pd.DataFrame({name: values.ravel() for name, values in columns.items()}, index)
+
     def facts(self) -> dict[str, Any]:
         first, last = self.subjects_[self.lead_.argmax()], self.subjects_[self.lead_.argmin()]
         return {
