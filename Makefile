@@ -3,8 +3,8 @@ VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
 # Cells that need outside data run when FRECHET_WARP_DATA names its folder.
 FLAGS := $(if $(FRECHET_WARP_DATA),outside_data)
-# Tests run a process per core, so each gets one thread, and no progress bars.
-QUIET := OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 TQDM_DISABLE=1
+# Tests run a process per core, so each gets one thread, no workers of its own, and no progress bars.
+QUIET := OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 LOKY_MAX_CPU_COUNT=1 TQDM_DISABLE=1
 
 .PHONY: demo test export outputs theory bench studies docs
 
@@ -29,7 +29,7 @@ outputs: export $(VENV)/has-examples
 	$(BIN)/nbdev-clean
 
 theory: $(VENV)/has-dev
-	$(QUIET) $(BIN)/nbdev-test nbs/theory --flags slow --n-workers 0 --cell-timeout 0 --verbose
+	TQDM_DISABLE=1 $(BIN)/nbdev-test nbs/theory --flags slow --n-workers 0 --cell-timeout 0 --verbose
 
 bench: $(VENV)/has-bench $(VENV)/has-examples
 	$(BIN)/python benchmarks/speed.py

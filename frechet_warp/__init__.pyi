@@ -1,3 +1,4 @@
+from . import theory as theory
 from .plots.warping import plot_leads as plot_leads
 from .plots.warping import plot_alignment as plot_alignment
 from .plots.regression import plot_cv as plot_cv

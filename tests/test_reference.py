@@ -20,12 +20,15 @@ CASES = {
 
 def space_of(kind, case):
     if kind == "wass":
-        return fw.Wasserstein(case["probs"], *(float(case[end]) if end in case else None for end in ("lower", "upper")))
+        return fw.Wasserstein(
+            case["probs"], *(float(case[end]) if end in case else None for end in ("lower", "upper"))
+        )
     if kind == "cov":
         return fw.Covariance("log_euclidean" if case.get("alpha") == 0 else str(case["metric"]))
     return {"corr": fw.Correlation, "sphere": fw.Sphere, "network": fw.Laplacian}[kind]()
 
 
+@pytest.mark.filterwarnings("ignore:.*far outside the data")  # the global cases extrapolate on purpose
 @pytest.mark.parametrize(("kind", "name"), [(kind, name) for kind in CASES for name in CASES[kind].split()])
 def test_regression(outside, kind, name):
     case = dict(np.load(outside / "reference" / f"{kind}_{name}.npz"))
@@ -40,7 +43,9 @@ def test_regression(outside, kind, name):
 
 
 def test_mean_and_variance(outside):
-    plain, weighted = (np.load(outside / "reference" / f"wass_{name}.npz") for name in ("mean_variance", "weighted_mean"))
+    plain, weighted = (
+        np.load(outside / "reference" / f"wass_{name}.npz") for name in ("mean_variance", "weighted_mean")
+    )
     space = fw.Wasserstein(plain["probs"])
     assert_allclose(space.mean(plain["y"]), plain["exact"], rtol=0, atol=1e-9)
     assert_allclose(space.variance(plain["y"]), plain["exact_variance"], rtol=0, atol=1e-9)

@@ -47,11 +47,10 @@ def axis_label(axis: Axis) -> str:
 
 def length_unit(axis: Axis) -> str:
     "The unit in which lengths of time on `axis` are drawn."
+    unit = "day" if axis.origin is not None else axis.label.lower().removesuffix("s")
     return (
-        "days"
-        if axis.origin is not None
-        else "years"
-        if axis.label.lower() == "year"
+        f"{unit}s"
+        if unit in ("year", "month", "week", "day", "hour", "minute", "second")
         else f"units of {plain(axis.label)}"
     )
 

@@ -103,7 +103,7 @@ def choose_bandwidth(
     predictors, extent = data.x.shape[1], np.ptp(data.x, axis=0)
     floor = np.array([smallest_bandwidth(column, kernel) for column in data.x.T])
     highest = np.maximum(2 * extent / kernel.sd, 2 * floor)
-    budget = space.cheap_sample * (2 if predictors > 1 else 0.5 if data.groups is None else 0.125)
+    budget = space.cheap_sample * (1 if predictors > 1 else 0.5 if data.groups is None else 0.125)
     bins, tried = max(int(budget ** (1 / predictors)), 3), dict[tuple[float, ...], float]()
     while True:
         cells, width = _pooled(space, data, bins)

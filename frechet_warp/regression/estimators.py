@@ -22,7 +22,7 @@ from .weights import EmptyWindow, Smoother
 from ..spaces.base import Space
 
 # %% auto #0
-__all__ = ['DEBIASING_WIDTH', 'LocalFrechet', 'GlobalFrechet']
+__all__ = ['LocalFrechet', 'GlobalFrechet']
 
 # %% ../../nbs/regression/06_estimators.ipynb #bc47ae49
 def _read_bandwidth(bandwidth: Any, predictors: Predictors) -> Array:
@@ -137,7 +137,7 @@ class LocalFrechet(Summarised, FrechetRegressor):
         smoother = self.smoother_
         if debiased and len(np.unique(smoother.x)) > 2:
             # A quadratic has no bias of order b². Its wider window offsets part of its extra variance.
-            smoother = replace(smoother, degree=2, bandwidth=DEBIASING_WIDTH * smoother.bandwidth)
+            smoother = replace(smoother, degree=2, bandwidth=1.15 * smoother.bandwidth)
             while not is_steady(smoother) and smoother.bandwidth[0] < 100 * np.ptp(smoother.x):
                 smoother = replace(smoother, bandwidth=1.2 * smoother.bandwidth)
         try:
@@ -155,9 +155,6 @@ class LocalFrechet(Summarised, FrechetRegressor):
             "degree": self.degree,
             "dependent within": self.block_,
         }
-
-
-DEBIASING_WIDTH = 1.3
 
 # %% ../../nbs/regression/06_estimators.ipynb #892fd532
 class GlobalFrechet(Summarised, FrechetRegressor):

@@ -55,12 +55,12 @@ def descend(space: CurvedSpace, z: Array, weights: Array, start: Array) -> tuple
 
 # %% ../../nbs/spaces/07_curved.ipynb #858a4b5f
 def in_doubt(
-    space: CurvedSpace, z: Array, weights: Array, means: Array, objective: Array, probes: Array
+    space: CurvedSpace, z: Array, weights: Array, start: Array, means: Array, objective: Array, probes: Array
 ) -> Array:
     "Which of the `means` may have a rival."
     radius, away = space.injectivity_radius, space.distance_table(means, probes)
     growth = weights @ space.distance_table(z, probes) - objective[:, None]
-    opposite = (space.distance_table(means, z) > (0.9999 * radius) ** 2) & (abs(weights) > 1e-6)
+    opposite = (space.distance_table(start, z) > (0.9999 * radius) ** 2) & (abs(weights) > 1e-6)
     return opposite.any(axis=1) | ((growth < away / 4) & (away > (radius / 100) ** 2)).any(axis=1)
 
 
@@ -137,10 +137,11 @@ class CurvedSpace(Space):
         return row_dot(tangent, tangent)
 
     def average(self, z: Array, weights: Array) -> Array:
-        means, objective, converged = descend(self, z, weights, self.start(z, weights))
+        start = self.start(z, weights)
+        means, objective, converged = descend(self, z, weights, start)
         if np.isfinite(self.injectivity_radius):
             probes = self.probes(z)
-            for row in np.flatnonzero(in_doubt(self, z, weights, means, objective, probes)):
+            for row in np.flatnonzero(in_doubt(self, z, weights, start, means, objective, probes)):
                 means[row], converged[row] = best_of_restarts(
                     self, z, weights[row], np.concatenate([means[[row]], probes])
                 )

@@ -19,6 +19,9 @@ from .base import Space
 __all__ = ['MetricSpace']
 
 # %% ../../nbs/spaces/10_metric.ipynb #96a131fc
+_REMEDY = "give MetricSpace a mean, or use fewer objects"
+
+
 def _object_array(objects: Any) -> Array:
     return np.fromiter(objects, dtype=object, count=len(objects))
 
@@ -32,11 +35,7 @@ class _Pool:
 
     def row(self, place: int) -> Array:
         if place not in self.rows:
-            check_size(
-                (len(self.rows) + 1) * self.size,
-                "The table of distances",
-                "give MetricSpace a mean, or use fewer objects",
-            )
+            check_size((len(self.rows) + 1) * self.size, "The table of distances", _REMEDY)
             self.rows.setdefault(place, np.where(np.arange(self.size) == place, 0, np.nan))
         return self.rows[place]
 
@@ -123,23 +122,35 @@ class MetricSpace(Space):
         return table
 
     def average(self, z: Array, weights: Array) -> Array:
-        present = abs(weights) > 1e-14
         if (mean := self.mean_function) is not None:
             values = _object_array([member.value for member in z])
             return _object_array(
-                [_Member(mean(list(values[used]), row[used])) for row, used in zip(weights, present)]
+                [
+                    _Member(mean(list(values[used]), row[used]))
+                    for row, used in zip(weights, abs(weights) > 1e-14)
+                ]
             )
-        check_size(
-            float(present.sum(axis=1).max()) ** 2,
-            "The table of distances",
-            "give MetricSpace a mean, or use fewer objects",
-        )
-        best = np.empty(len(weights), int)
+        return z[self._objectives(z, weights).argmin(axis=1)]
+
+    def _objectives(self, z: Array, weights: Array) -> Array:
+        """For each row of `weights`, each object's weighted sum of squared distances; infinite if it has no
+        weight."""
+        present, objectives = abs(weights) > 1e-14, np.full(weights.shape, np.inf)
+        check_size(float(present.sum(axis=1).max()) ** 2, "The table of distances", _REMEDY)
         for rows in _overlapping(present):
             used = np.flatnonzero(present[rows].any(axis=0))
-            objective = weights[rows][:, used] @ self.distance_table(z[used], z[used])
-            best[rows] = used[np.where(present[rows][:, used], objective, np.inf).argmin(axis=1)]
-        return z[best]
+            objectives[np.ix_(rows, used)] = weights[np.ix_(rows, used)] @ self.distance_table(
+                z[used], z[used]
+            )
+        return np.where(present, objectives, np.inf)
+
+    def perturb(self, centre: Array, z: Array, fitted: Array, weights: Array, shocks: Array) -> Array:
+        if self.mean_function is not None:
+            return super().perturb(centre, z, fitted, weights, shocks)
+        # The true mean lies among the best few objects, not on the best one, so draws take them in turn.
+        table = self.distance_table(z, z)
+        objectives = weights @ table + shocks @ (table - self.distance_table(fitted, z))
+        return z[objectives.argsort(axis=1)[np.arange(len(shocks)), np.arange(len(shocks)) % min(3, len(z))]]
 
     def __repr__(self) -> str:
         return f"MetricSpace({getattr(self.distance_function, '__name__', 'distance')})"

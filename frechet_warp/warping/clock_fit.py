@@ -193,7 +193,7 @@ def _searched_start(sample: ClockSample, central: int, n_jobs: int | None) -> Ar
     times, features = sample.data.times[rows], sample.features[rows]
     for _ in range(2):
         parameters = search(sample, SplineSmoother(times, np.ones(len(times)), size).fit(features), n_jobs)
-        parameters -= parameters.mean(axis=0)
+        parameters = sample.family.centred(parameters)
         times, features = sample.template_times(parameters), sample.features
     return parameters
 
@@ -222,7 +222,6 @@ class Round:
 def next_round(sample: ClockSample, parameters: Array, last: Round | None, pinching: float) -> Round:
     "Refit what the subjects share, then move their clocks."
     data, family = sample.data, sample.family
-    parameters = parameters - parameters.mean(axis=0)
     times = sample.template_times(parameters)
     if last is None:
         noise, factors, lasting = (np.zeros(1), np.ones(1)), np.ones(len(times)), np.ones(1)
@@ -259,7 +258,7 @@ def _better_start(sample: ClockSample, n_jobs: int | None) -> tuple[Round, float
     for start in (0 * searched, searched):
         state = next_round(sample, start, None, pinching)
         for _ in range(2):
-            state = next_round(sample, state.parameters, state, pinching)
+            state = next_round(sample, sample.family.centred(state.parameters), state, pinching)
         rivals.append(state)
     weight = max(1 / np.mean(1 / rival.fit.weights) for rival in rivals)
     return min(rivals, key=lambda rival: weight * (rival.fit.residuals**2).sum() + rival.complexity), pinching
@@ -273,6 +272,7 @@ def fit_clocks(sample: ClockSample, n_jobs: int | None) -> tuple[ClockModel, Arr
         parameters = (
             best_clocks(state.model, sample, state.parameters, n_jobs, 2) if number == 3 else state.parameters
         )
+        parameters = sample.family.centred(parameters)
         before, state = state.fit.times, next_round(sample, parameters, state, pinching)
         # With noisy data a few clocks hop between neighbouring optima; ever shorter steps let them settle.
         is_returning = row_dot(state.parameters - parameters, last_move) < 0

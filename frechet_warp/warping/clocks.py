@@ -10,7 +10,7 @@ from scipy.interpolate import BSpline
 
 from ..core.checks import Array
 from ..spaces.matrices import matrix_function
-from .warps import evaluate
+from .warps import evaluate, paced_time, unit_grid
 
 # %% auto #0
 __all__ = ['COEFFICIENTS', 'KNOTS', 'AVERAGING', 'ClockFamily', 'update_prior']
@@ -55,14 +55,27 @@ class ClockFamily:
         "Each clock at `times`; shape (n, len(times))."
         return BSpline(KNOTS, self.coefficients(parameters).T, 3)(times).T
 
-    def approximate(self, warps: Array) -> Array:
-        "Parameters of clocks near the non-decreasing `warps` (n, G), without their standstills."
-        wanted = evaluate(warps, _IDENTITY)
-        log_slopes = np.log(np.maximum(np.diff(wanted) / np.diff(_IDENTITY), 0.2))
+    def parameters(self, coefficients: Array, least_slope: float = 1e-5) -> Array:
+        "The inverse of `coefficients`."
+        log_slopes = np.log(np.maximum(np.diff(coefficients) / np.diff(_IDENTITY), least_slope))
         series = np.linalg.solve(
             np.c_[np.ones(COEFFICIENTS - 1), self.waves[:, self.frequencies > 0]], log_slopes.T
         ).T
-        return np.c_[wanted @ AVERAGING - 0.5, series] if self.free else series[:, 1:]
+        return np.c_[coefficients @ AVERAGING - 0.5, series] if self.free else series[:, 1:]
+
+    def approximate(self, warps: Array) -> Array:
+        "Parameters of clocks near the non-decreasing `warps` (n, G), without their standstills."
+        return self.parameters(evaluate(warps, _IDENTITY), least_slope=0.2)
+
+    def centred(self, parameters: Array) -> Array:
+        "The same timing on a template time that keeps near the average clock."
+        if not self.free:
+            return parameters - parameters.mean(axis=0)
+        coefficients = paced_time(self.clocks(parameters, unit_grid(41)), self.coefficients(parameters))
+        mean = coefficients.mean(axis=0)
+        return self.parameters(
+            np.interp(coefficients, mean, _IDENTITY) + coefficients - coefficients.clip(mean[0], mean[-1])
+        )
 
 # %% ../../nbs/warping/05_clocks.ipynb #68feb210
 def _power_law(family: ClockFamily, covariance: Array) -> Array:
@@ -85,4 +98,9 @@ def update_prior(family: ClockFamily, covariance: Array, hessians: Array, scores
     middle = matrix_function(
         (expected.T @ observed @ expected)[None], lambda values: np.sqrt(values.clip(0))
     )[0]
-    return back @ middle @ back.T + 1e-12 * identity
+    covariance = back @ middle @ back.T + 1e-12 * identity
+    limits = np.where(
+        family.free & (family.frequencies >= 0), 0.1 / np.maximum(family.frequencies, 1) ** 2, np.inf
+    )
+    factors = np.sqrt(np.minimum(limits / np.diag(covariance), 1))
+    return covariance * factors * factors[:, None]

@@ -120,7 +120,11 @@ def _offset_at_end(fit: Alignment, subjects: Array, end: int, misfit: float) -> 
     noise = np.mean(
         (places[:, 1] - (1 - u) * places[:, 0] - u * places[:, 2]) ** 2 / (1 + u**2 + (1 - u) ** 2)
     )
-    is_plain = spread > noise * max(4, stats.f.isf(1e-3, len(rows), len(rows))) and spread > 1.5 * misfit
+    is_plain = (
+        np.ptp(places[:, 0]) > 0
+        and spread > noise * max(4, stats.f.isf(1e-3, len(rows), len(rows)))
+        and spread > 1.5 * misfit
+    )
     return float(0.15 * np.sqrt(spread - noise) / length) if is_plain else 0.0
 
 

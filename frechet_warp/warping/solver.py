@@ -189,7 +189,12 @@ def _polish(table: Array, steps: Array, times: Array, weights: Array, knots: Arr
             moved, knots[k] = max(moved, abs(goal[k] - knots[k])), goal[k]
         if moved < 1e-5:
             break
-    return value
+    for k in range(len(knots)):  # the identity may lie off the lattice, and must win a tie
+        goal[k] = k * len(steps) / (len(knots) - 1)
+    if (trial := _linearise(table, steps, times, weights, goal, system)) <= value:
+        for k in range(len(knots)):
+            knots[k] = goal[k]
+    return min(value, trial)
 
 # %% ../../nbs/warping/02_solver.ipynb #85eb5638
 @_compiled

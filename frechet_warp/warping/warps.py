@@ -11,7 +11,7 @@ from ..core.checks import Array, blocks
 from ..spaces.base import Space
 
 # %% auto #0
-__all__ = ['bracket', 'unit_grid', 'evaluate', 'follow', 'invert', 'anchored_time']
+__all__ = ['bracket', 'unit_grid', 'evaluate', 'follow', 'invert', 'anchored_time', 'paced_time']
 
 # %% ../../nbs/warping/00_warps.ipynb #014eaa33
 def bracket(nodes: Array, times: Array) -> tuple[Array, Array]:
@@ -57,3 +57,22 @@ def anchored_time(clocks: Array, free: bool, times: Array) -> Array:
     return np.interp(
         times, nodes, sum(np.interp(nodes, clock, unit_grid(len(clock))) for clock in clocks) / len(clocks)
     )
+
+# %% ../../nbs/warping/00_warps.ipynb #853b9b72
+def paced_time(clocks: Array, times: Array) -> Array:
+    "Template `times` on a scale that shortens the stages which the `clocks` (n, G) race through."
+    stages, slopes = np.linspace(clocks.min(), clocks.max(), 61), np.diff(clocks) * (clocks.shape[1] - 1)
+    starts, ends = clocks[:, :-1].ravel(), clocks[:, 1:].ravel()
+
+    def within_stages(rates: Array) -> Array:
+        # The sum of all ramps that climb at their rate from a start to an end, read off at the stages.
+        corners, changes = np.r_[starts, ends], np.r_[rates, -rates]
+        cells = stages.searchsorted(corners)
+        return np.diff(
+            stages * np.bincount(cells, changes, 61).cumsum()
+            - np.bincount(cells, changes * corners, 61).cumsum()
+        )
+
+    lived, passed = within_stages(1 / slopes.ravel()), within_stages(np.ones(slopes.size))
+    factors = np.clip(1.3 * lived / (passed + 1e-6), 0.05, 1)
+    return np.interp(times, stages, stages[0] + np.r_[0, (factors * np.diff(stages)).cumsum()])

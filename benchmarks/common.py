@@ -1,0 +1,72 @@
+"""Timing, and the outside data that some benchmarks need."""
+
+import os
+import sys
+import time
+import tracemalloc
+import warnings
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
+import frechet_warp as fw
+
+RECORDED_YARDSTICK = 0.040  # seconds for the product below on the machine of the recorded figures
+os.environ["TQDM_DISABLE"] = "1"
+warnings.simplefilter("ignore", fw.FrechetWarning)
+
+
+def outside() -> Path:
+    """The folder of workloads, warping cases and real data."""
+    if "FRECHET_WARP_DATA" not in os.environ:
+        sys.exit("This benchmark needs outside data: set FRECHET_WARP_DATA (see CONTRIBUTING.md).")
+    return Path(os.environ["FRECHET_WARP_DATA"])
+
+
+def cpu_seconds(job, budget=2.0):
+    """The least CPU time on one thread, after a warm-up, over as many runs as fit in `budget` seconds."""
+    times = []
+    with threadpool_limits(1):
+        while len(times) < 2 or (sum(times[1:]) < budget and len(times) < 30):
+            start = time.process_time()
+            job()
+            times.append(time.process_time() - start)
+    return min(times[1:])
+
+
+def peak_megabytes(job):
+    """The most memory that `job` holds at once, beyond its inputs."""
+    tracemalloc.start()
+    job()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1e6
+
+
+def yardstick():
+    matrix = np.random.default_rng(0).normal(size=(1000, 1000))
+    return cpu_seconds(lambda: matrix @ matrix)
+
+
+def warp_cases():
+    """Each simulated case by name, with a template estimator for it."""
+    spaces = {"euclidean": fw.Euclidean, "wasserstein": fw.Wasserstein, "correlation": fw.Correlation, "sphere": fw.Sphere}
+    for file in sorted((outside() / "warp_cases").glob("*.npz")):
+        case = dict(np.load(file))
+        amplitude = "scale" if "amplitude" in file.stem else None
+        yield file.stem, case, fw.TemplateWarping(spaces[str(case["space"])](), amplitude=amplitude, n_jobs=1)
+
+
+def many_subjects(n, m=51, levels=40):
+    """Times and distributions of `n` warped subjects."""
+    rng, t = np.random.default_rng(0), np.linspace(0, 1, m)
+    stage = fw.theory.random_warps(n, t, rng)[..., None]
+    return t, np.sin(6 * stage) + 0.1 * rng.normal(size=stage.shape) + (1 + stage) * np.linspace(-2, 2, levels)
+
+
+def show(rows):
+    """Print dictionaries as a Markdown table."""
+    table = pd.DataFrame(rows).map(lambda v: "" if pd.isna(v) else f"{float(f'{v:.3g}'):g}" if isinstance(v, float) else str(v))
+    print("", *("| " + " | ".join(row) + " |" for row in [table.columns, ["---"] * table.shape[1], *table.to_numpy()]), sep="\n", flush=True)

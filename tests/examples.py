@@ -1,0 +1,73 @@
+"""Every space, with a way to make points in it from a few numbers."""
+
+import numpy as np
+from scipy.linalg import expm
+from scipy.stats import norm
+
+import frechet_warp as fw
+
+BOUNDARY_WEIGHTS = np.array([5 / 6, 1 / 3, -1 / 6])
+METRICS = ["frobenius", "power", "cholesky", "log_cholesky", "log_euclidean", "affine_invariant", "bures"]
+
+
+def covariance(a, b, c):
+    return expm(np.array([[a, b, c], [b, -c, a], [c, a, b]]) / 2)
+
+
+def correlation(a, b, c):
+    matrix = covariance(a, b, c)
+    return matrix / np.sqrt(np.outer(np.diag(matrix), np.diag(matrix)))
+
+
+def network(a, b, c):
+    x, y, z = np.maximum(np.array([a, b, c]) + 1.1, 0)
+    return fw.Laplacian().from_adjacency([[0, x, y], [x, 0, z], [y, z, 0]])
+
+
+def unit(vector):
+    return np.array(vector) / np.linalg.norm(vector)
+
+
+def euclidean_distance(a, b):
+    return np.linalg.norm(a - b)
+
+
+def weighted_average(points, weights):
+    return weights @ np.array(points)
+
+
+SPACES = {
+    "scalars": (fw.Euclidean(), lambda a, b, c: a + b / 2),
+    "vectors": (fw.Euclidean(), lambda *numbers: np.array(numbers)),
+    "wasserstein": (
+        fw.Wasserstein(lower=-3),
+        lambda a, b, c: np.maximum(a + np.exp(b / 2) * norm.ppf(np.arange(0.5, 9) / 9), -3),
+    ),
+    "correlation": (fw.Correlation(), correlation),
+    "laplacian": (fw.Laplacian(), network),
+    "sphere": (fw.Sphere(), lambda a, b, c: unit([a, b, c, 2])),
+    "composition": (fw.Composition(), lambda *numbers: unit(np.maximum([*numbers, 0.5], -1.1) + 1.1) ** 2),
+    "objects with a mean": (
+        fw.MetricSpace(euclidean_distance, weighted_average),
+        lambda *numbers: np.array(numbers),
+    ),
+    "objects": (fw.MetricSpace(euclidean_distance), lambda *numbers: np.array(numbers)),
+} | {metric: (fw.Covariance(metric), covariance) for metric in METRICS}
+
+
+def random_points(name, count, rng, size=1.0):
+    return np.array([SPACES[name][1](*numbers) for numbers in size * rng.normal(size=(count, 3))])
+
+
+def path(name, t, rng=None, noise=0.0):
+    """A smooth loop-free trajectory at times `t` of any shape."""
+    numbers = np.stack([np.sin(5 * t), 2 * t - 1, np.cos(3 * t) / 2], axis=-1)
+    if noise:
+        numbers = numbers + noise * rng.normal(size=numbers.shape)
+    points = np.array([SPACES[name][1](*row) for row in numbers.reshape(-1, 3)])
+    return points.reshape(*t.shape, *points.shape[1:])
+
+
+def distances(space, a, b):
+    """The distance from each row of `a` to the same row of `b`, in any space."""
+    return np.sqrt(space.squared_distance(space.embed(space.check(a)), space.embed(space.check(b))))

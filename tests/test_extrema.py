@@ -1,0 +1,196 @@
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import pytest
+from examples import SPACES, distances, path
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose, assert_array_equal
+
+import frechet_warp as fw
+
+X = np.linspace(0, 1, 50)
+IDENTITY = fw.LocalFrechet(fw.Euclidean(), 0.1).fit(X, X)  # so a functional of the fit is a function of time
+same = fw.batched(lambda values: values)
+
+
+@given(st.floats(1e-4, 1 - 1e-4), st.sampled_from([1, 2]))
+def test_a_minimum_anywhere_is_refined(place, power):
+    low = fw.locate_minimum(IDENTITY, lambda t: abs(t - place) ** power)
+    assert low.location == pytest.approx(place, abs=1e-7)
+    assert not low.at_boundary and low.plateau is None and not low.ties
+
+
+def test_monotone():
+    low, high = fw.locate_minimum(IDENTITY, float), fw.locate_maximum(IDENTITY, float, interval=(0.2, 0.6))
+    assert (low.location, low.at_boundary, high.location, high.at_boundary) == (0, True, 0.6, True)
+
+
+def test_plateaus_and_ties():
+    assert fw.locate_minimum(IDENTITY, lambda t: 3.0).plateau == (0, 1)
+    assert_allclose(fw.locate_maximum(IDENTITY, lambda t: min(t, 0.777)).plateau, (0.777, 1), atol=1e-7)
+    twins = fw.locate_minimum(IDENTITY, lambda t: np.cos(13 * t))
+    assert_allclose([twins.location, *twins.ties], np.pi * np.array([1, 3]) / 13, atol=1e-6)
+
+
+@pytest.mark.parametrize("tilt", [1e-6, -1e-6])
+def test_of_two_near_equal_minima_the_lower_wins(tilt):
+    low = fw.locate_minimum(IDENTITY, lambda t: np.cos(13 * t) + tilt * t)
+    assert low.location == pytest.approx(np.pi * (1 if tilt > 0 else 3) / 13, abs=1e-5) and not low.ties
+
+
+def test_crossings():
+    assert_allclose(
+        fw.level_crossings(IDENTITY, lambda t: -((t - 0.3021) ** 2), -1e-8), [0.3020, 0.3022], atol=1e-8
+    )
+    assert fw.level_crossings(IDENTITY, float, 2).shape == (0,)
+    assert fw.exceedance_intervals(IDENTITY, float, 2).shape == (0, 2)
+    assert_array_equal(fw.exceedance_intervals(IDENTITY, float, -1), [[0, 1]])
+    assert_allclose(
+        fw.exceedance_intervals(IDENTITY, lambda t: max(t - 0.4123, 0), 0), [[0.4123, 1]], atol=1e-8
+    )
+
+
+def test_ripples_have_little_prominence():
+    turns = fw.local_extrema(
+        IDENTITY, lambda t: np.sin(2 * np.pi * t) + 0.05 * np.sin(120 * t), min_prominence=0.5
+    )
+    assert list(turns.kind[~turns.at_boundary]) == ["maximum", "minimum"]
+
+
+def test_dates_come_back_as_dates():
+    days = pd.date_range("2020-01-01", periods=201)
+    model = fw.LocalFrechet(fw.Euclidean(), "9D").fit(
+        days, (np.arange(201) - 100) ** 2 + 50 * np.random.default_rng(0).normal(size=201)
+    )
+    lower, upper = fw.bootstrap(model, 99).minimum_interval(same)
+    assert days[95] < lower < fw.locate_minimum(model, same).location < upper < days[105]
+    assert (
+        fw.level_crossings(model, same, 2500).dtype.kind
+        == fw.local_extrema(model, same).location.dtype.kind
+        == "M"
+    )
+
+
+@pytest.mark.parametrize("name", SPACES)
+def test_extrema_and_bands_in_every_space(name):
+    space, rng, x = SPACES[name][0], np.random.default_rng(0), np.linspace(0, 1, 60)
+    model = fw.LocalFrechet(space, 0.04).fit(x, path(name, x, rng, 0.03))
+    nearest = fw.distance_to(space, path(name, np.array([0.62]))[0])
+    assert fw.locate_minimum(model, nearest, (0.35, 1)).location == pytest.approx(0.62, abs=0.03)
+    grid = np.array([0.2, 0.5, 0.8])
+    radii, errors = (
+        fw.bootstrap(model, 99, n_jobs=1).band(grid, 0.98),
+        distances(space, model.predict(grid), path(name, grid)),
+    )
+    assert (errors < radii).all() and radii.max() < 0.3 * distances(
+        space, path(name, x[:1]), path(name, x[-1:])
+    )[0]
+
+
+def test_fiedler_value_of_known_graphs():
+    chain = np.eye(5, k=1) + np.eye(5, k=-1)
+    for matrix in (
+        chain,
+        np.eye(5) + chain - 0.2 * (1 - np.eye(5) - chain),
+        fw.Laplacian().from_adjacency(chain),
+    ):
+        assert fw.fiedler_value(matrix) == pytest.approx(2 - 2 * np.cos(np.pi / 5))
+    assert fw.fiedler_value(chain, normalized=True) == pytest.approx(1 - np.cos(np.pi / 4))
+    assert_array_equal(partial(fw.fiedler_value, threshold=1.5)([chain, chain]), 0)
+
+
+def noisy(n=300, seed=0):
+    rng = np.random.default_rng(seed)
+    x = rng.uniform(size=n)
+    return x, np.sin(2 * np.pi * x) + 0.3 * rng.normal(size=n)
+
+
+def test_draws_are_seeded_whatever_the_workers():
+    model, grid = fw.LocalFrechet(fw.Euclidean()).fit(*noisy()), np.linspace(0.1, 0.9, 30)
+    one, two, other = (fw.bootstrap(model, 99, seed, jobs) for seed, jobs in [(1, 1), (1, 2), (2, 1)])
+    model.fit(*noisy(seed=1))
+    assert_array_equal(one.band(grid), two.band(grid))
+    assert not np.allclose(one.band(grid), other.band(grid))
+
+
+def test_a_space_of_objects_draws_like_the_flat_space_it_copies():
+    x, y = noisy(60)
+    spaces = fw.Euclidean(), fw.MetricSpace(lambda a, b: abs(a - b), lambda values, weights: weights @ values)
+    flat, objects = (
+        fw.bootstrap(fw.LocalFrechet(space, 0.1).fit(x, y), 49).band([0.3, 0.6]) for space in spaces
+    )
+    assert_allclose(objects, flat)
+
+
+def test_flat_curves_get_wide_intervals():
+    x, y = noisy()
+    with pytest.warns(fw.FrechetWarning, match="too flat"):
+        lower, upper = fw.bootstrap(
+            fw.LocalFrechet(fw.Euclidean(), 0.05).fit(x, y - np.sin(2 * np.pi * x))
+        ).maximum_interval(same)
+    assert upper - lower > 0.9
+
+
+@pytest.mark.filterwarnings("ignore:the curve is too flat", "ignore:a crossing may not")
+@pytest.mark.parametrize("design", ["independent", "groups", "serial"])
+def test_coverage_with_dependent_errors(design):
+    """60 data sets: a method that covers 93% of the time fails this once in 1,000 runs."""
+    grid, hits = np.linspace(0.05, 0.95, 19), []
+    for seed in range(60):
+        rng, x, groups = np.random.default_rng(seed), np.linspace(0, 1, 600), None
+        errors = rng.normal(size=600)
+        if design == "groups":
+            groups = np.arange(600) // 6
+            errors = 0.4 * errors + rng.normal(size=100)[groups]
+        if design == "serial":
+            errors = np.convolve(rng.normal(size=605), np.ones(6), "valid") / 6**0.5
+        model = fw.LocalFrechet(fw.Euclidean(), 0.05, block=0.01 if design == "serial" else None)
+        boot = fw.bootstrap(model.fit(x, np.sin(2 * np.pi * x) + 0.25 * errors, groups=groups), 99, seed, 1)
+        band, crossing = (
+            boot.functional_band(same, grid),
+            boot.crossing_intervals(same, 0, interval=(0.3, 0.7))[0],
+        )
+        truth = np.sin(2 * np.pi * grid)
+        hits.append(
+            [((band.lower <= truth) & (truth <= band.upper)).all(), crossing[0] <= 0.5 <= crossing[1]]
+        )
+    assert np.mean(hits, axis=0).min() > 0.8
+
+
+@pytest.mark.filterwarnings("ignore:the curve is too flat")
+@pytest.mark.parametrize("make", [fw.theory.distributions, fw.theory.correlations, fw.theory.directions])
+def test_coverage_in_three_spaces(make):
+    """A small version of benchmarks/coverage.py; the upper limits on width rule out trivial success."""
+    scenario, grid, outcomes = replace(make(), noise=lambda t: 0.2 + 0.4 * t), np.linspace(0.03, 0.97, 25), []
+    for seed in range(40):
+        model = fw.LocalFrechet(scenario.space).fit(*scenario.sample(200, np.random.default_rng(seed)))
+        boot = fw.bootstrap(model, 99, seed, 1)
+        ratios, (lower, upper) = (
+            scenario.space.distance(model.predict(grid), scenario.truth(grid)) / boot.band(grid),
+            boot.minimum_interval(scenario.functional),
+        )
+        outcomes.append([ratios.max() <= 1, lower <= 0.75 <= upper, ratios.max(), upper - lower])
+    in_band, in_interval, tightness, width = np.mean(outcomes, axis=0)
+    assert min(in_band, in_interval) >= 0.85 and tightness > 0.4 and width < 0.25
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: fw.locate_minimum(IDENTITY, float, (0.7, 0.2)), "start before end"),
+        (lambda: fw.locate_minimum(IDENTITY, lambda t: np.nan), "NaN"),
+        (lambda: fw.locate_minimum(IDENTITY, fw.fiedler_value), "square matrices"),
+        (
+            lambda: fw.locate_minimum(fw.GlobalFrechet(fw.Euclidean()).fit(np.c_[X, X**2], X), float),
+            "2 predictors",
+        ),
+        (lambda: fw.bootstrap(IDENTITY).band(X, 95), "between 0 and 1"),
+        (lambda: fw.bootstrap(IDENTITY, 50).band(X, 0.999), "raise n_resamples"),
+    ],
+)
+def test_bad_input(call, message):
+    with pytest.raises(ValueError, match=message):
+        call()

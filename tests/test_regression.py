@@ -1,0 +1,277 @@
+import pickle
+from datetime import date
+
+import numpy as np
+import pandas as pd
+import pytest
+from examples import SPACES, distances, path
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.base import clone
+from sklearn.model_selection import GridSearchCV, KFold, cross_val_score
+
+import frechet_warp as fw
+
+LINE = fw.Euclidean()
+GAPPED = np.array([0, 1, 2, 10, 11.0])
+every_space = pytest.mark.parametrize("name", SPACES)
+
+
+def noisy_sine(n, seed=0):
+    rng = np.random.default_rng(seed)
+    x = rng.uniform(size=n)
+    return x, np.sin(2 * np.pi * x) + 0.3 * rng.normal(size=n)
+
+
+def sample(name, n=24):
+    rng = np.random.default_rng(0)
+    x = rng.integers(0, 16, n)
+    return x, path(name, x / 15, rng, 0.1)
+
+
+@given(seed=st.integers(0, 1000), bandwidth=st.floats(0.15, 100), predictors=st.integers(1, 3))
+def test_local_fit_is_weighted_least_squares(seed, bandwidth, predictors):
+    rng = np.random.default_rng(seed)
+    x, y, masses, target = (
+        rng.uniform(size=(60, predictors)),
+        rng.normal(size=60),
+        rng.uniform(size=60),
+        rng.uniform(size=predictors),
+    )
+    bandwidths = bandwidth * np.arange(1, predictors + 1)
+    weights = masses * np.exp(-(((x - target) / bandwidths) ** 2).sum(axis=1) / 2)
+    design = np.c_[np.ones(60), x - target] * np.sqrt(weights)[:, None]
+    exact = [np.average(y, weights=weights), np.linalg.lstsq(design, y * np.sqrt(weights))[0][0]]
+    fits = [
+        fw.LocalFrechet(LINE, bandwidths, degree=degree).fit(x, y, masses).predict([target])[0]
+        for degree in (0, 1)
+    ]
+    assert_allclose(fits, exact, atol=1e-10)
+
+
+@every_space
+def test_fit_is_the_mean_under_the_papers_weights(name):
+    space, (x, y) = SPACES[name][0], sample(name)
+    u = x - 0.5
+    kernel = np.maximum(1 - (u / 6) ** 2, 0) ** 2
+    exact = space.mean(y, kernel * (kernel @ u**2 - (kernel @ u) * u))
+    assert_allclose(fw.LocalFrechet(space, 6, "quartic").fit(x, y).predict([0.5])[0], exact, atol=1e-8)
+
+
+@pytest.mark.parametrize("name", ["wasserstein", "correlation", "sphere", "objects"])
+def test_scores_are_exact_leave_one_out(name):
+    space, (x, y) = SPACES[name][0], sample(name)
+    model = fw.LocalFrechet(space).fit(x, y)
+    best = model.cv_curve_.loc[model.cv_curve_.error.idxmin()]
+    fits = [
+        fw.LocalFrechet(space, best.bandwidth).fit(np.delete(x, i), np.delete(y, i, 0)).predict([x[i]])[0]
+        for i in range(len(x))
+    ]
+    assert best.error == pytest.approx(np.mean(distances(space, fits, y) ** 2), rel=1e-7)
+
+
+@pytest.mark.parametrize("how", ["groups", "block"])
+def test_groups_and_blocks_are_left_out_whole(how):
+    (x, y), groups = noisy_sine(60), np.arange(60) % 7
+    model = fw.LocalFrechet(LINE, block=0.04 if how == "block" else None).fit(
+        x, y, groups=groups if how == "groups" else None
+    )
+    kept = groups != groups[:, None] if how == "groups" else abs(x - x[:, None]) > 0.04
+    fits = [
+        fw.LocalFrechet(LINE, model.bandwidth_).fit(x[rows], y[rows]).predict([at])[0]
+        for at, rows in zip(x, kept)
+    ]
+    assert model.cv_curve_.set_index("bandwidth").error[model.bandwidth_] == pytest.approx(
+        np.mean((fits - y) ** 2)
+    )
+
+
+@pytest.mark.parametrize("frequency", [1, 60])
+def test_pooled_scores_find_nearly_the_exact_bandwidth(frequency):
+    class Exact(fw.Euclidean):
+        cheap_sample = 10**6
+
+    rng = np.random.default_rng(0)
+    x = rng.uniform(size=1500)
+    y = np.sin(2 * np.pi * frequency * x) + 0.3 * rng.normal(size=1500)
+    assert fw.LocalFrechet(LINE).fit(x, y).bandwidth_ == pytest.approx(
+        fw.LocalFrechet(Exact()).fit(x, y).bandwidth_, rel=0.15
+    )
+
+
+@pytest.mark.parametrize("n", [200, 3000])
+def test_an_idle_predictor_gets_a_wide_bandwidth(n):
+    x, y = noisy_sine(n)
+    frame = pd.DataFrame({"age": x, "idle": np.random.default_rng(5).uniform(size=n)})
+    model = fw.LocalFrechet(LINE).fit(frame, y)
+    assert model.bandwidth_[1] > 3 * model.bandwidth_[0]
+    assert_array_equal(model.predict(frame[["idle", "age"]][:5]), model.predict(frame.to_numpy()[:5]))
+
+
+@every_space
+def test_units_order_and_type_of_x_do_not_matter(name):
+    space, (x, y), targets = SPACES[name][0], sample(name), np.array([1, 7.5, 14])
+    model, order = fw.LocalFrechet(space).fit(x, y), np.random.default_rng(1).permutation(len(x))
+    for shift, scale in [(1990, 1), (1.7e9, 86400)]:
+        other = fw.LocalFrechet(space).fit(list(shift + scale * x[order]), list(y[order]))
+        assert other.bandwidth_ == pytest.approx(scale * model.bandwidth_)
+        assert_allclose(other.predict(shift + scale * targets), model.predict(targets), atol=1e-7)
+
+
+@pytest.mark.parametrize("name", ["scalars", "wasserstein", "laplacian", "power", "log_euclidean", "objects"])
+@pytest.mark.parametrize("scale", [1e-4, 1e3])
+def test_units_of_y_do_not_matter(name, scale):
+    space, (x, y) = fw.Wasserstein() if name == "wasserstein" else SPACES[name][0], sample(name)
+    assert_allclose(
+        fw.LocalFrechet(space).fit(x, scale * y).predict(x) / scale,
+        fw.LocalFrechet(space).fit(x, y).predict(x),
+        atol=1e-8,
+    )
+
+
+@pytest.mark.parametrize(
+    "convert",
+    [
+        lambda d: d,
+        pd.Series,
+        np.asarray,
+        list,
+        lambda d: d.tz_localize("Asia/Tokyo"),
+        lambda d: d.date,
+        lambda d: pd.DataFrame({"when": d}),
+        lambda d: d.to_period("D"),
+        lambda d: d - pd.Timestamp(date(2019, 1, 1)),
+    ],
+)
+def test_dates(convert):
+    days, y = sample("scalars")
+    dates = convert(pd.Timestamp("2020-01-01") + pd.to_timedelta(days, "D"))
+    plain, dated = fw.LocalFrechet(LINE).fit(days, y), fw.LocalFrechet(LINE).fit(dates, pd.Series(y))
+    assert dated.bandwidth_ / pd.Timedelta("1D") == pytest.approx(plain.bandwidth_)
+    assert_allclose(dated.predict(dates), plain.predict(days))
+    assert_allclose(
+        fw.LocalFrechet(LINE, "48h").fit(dates, y).predict(dates),
+        fw.LocalFrechet(LINE, 2).fit(days, y).predict(days),
+    )
+
+
+@every_space
+def test_gaps(name):
+    space, y = SPACES[name][0], path(name, GAPPED / 11)
+    model = fw.LocalFrechet(space, 1.5, "epanechnikov").fit(GAPPED, y)
+    with pytest.raises(ValueError, match=r"x = 6 .*at least 4\.\d"):
+        model.predict([1, 6])
+    assert model.bandwidth_ == 1.5
+    for kernel in ("epanechnikov", "uniform", "gaussian"):
+        assert np.isfinite(
+            fw.LocalFrechet(space, kernel=kernel).fit(GAPPED, y).predict(np.linspace(0, 11, 45))
+        ).all()
+
+
+@pytest.mark.parametrize("degree", [0, 1])
+@pytest.mark.parametrize(
+    ("kernel", "bandwidth", "target"), [("uniform", 1.5, 3.2), ("gaussian", 0.1, 5), ("gaussian", 0.01, 2)]
+)
+def test_a_lone_point_is_never_copied(kernel, bandwidth, target, degree):
+    with pytest.raises(ValueError, match="too few observations"):
+        fw.LocalFrechet(LINE, bandwidth, kernel, degree).fit(GAPPED, GAPPED**2).predict([target])
+
+
+@given(
+    st.lists(st.floats(0, 1).map(lambda value: round(value**3, 7)), min_size=5, max_size=30, unique=True),
+    st.sampled_from(["gaussian", "quartic", "uniform"]),
+)
+def test_the_chosen_bandwidth_works_over_the_whole_range(x, kernel):
+    model = fw.LocalFrechet(LINE, kernel=kernel).fit(x, np.sin(9 * np.array(x)))
+    assert abs(model.predict(np.linspace(min(x), max(x), 300))).max() < 10
+
+
+@pytest.mark.parametrize("model", [fw.LocalFrechet(LINE, 0.05), fw.GlobalFrechet(LINE)])
+def test_far_outside_the_data(model):
+    x, _ = noisy_sine(50)
+    with pytest.warns(fw.FrechetWarning, match="x = 30 is far outside"):
+        assert model.fit(x, 2 * x).predict([30])[0] == pytest.approx(60)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"bandwidth": value} for value in (0, -1, np.nan, "auto", [1, 2], None)]
+    + [{"kernel": "cosine"}, {"kernel": np.sin}, {"degree": 2}, {"block": -1}],
+)
+def test_bad_options_leave_the_fit_as_it_was(options):
+    x, y = noisy_sine(30)
+    model = fw.LocalFrechet(LINE).fit(x, y)
+    before = model.predict(x)
+    with pytest.raises(ValueError, match=next(iter(options))):
+        model.set_params(**options).fit(x, -y)
+    assert_array_equal(model.predict(x), before)
+
+
+@pytest.mark.parametrize(
+    ("x", "message"),
+    [
+        ([0, np.nan, 2], "x, row 1"),
+        ([0, 1], "2 rows and y has 3"),
+        ([1, 1, 1], "only one value"),
+        (list("abc"), "real numbers"),
+    ],
+)
+def test_bad_predictors(x, message):
+    with pytest.raises(ValueError, match=message):
+        fw.LocalFrechet(LINE).fit(x, [1, 2, 3])
+
+
+@every_space
+@pytest.mark.parametrize("make", [lambda space: fw.LocalFrechet(space, 3), fw.GlobalFrechet])
+def test_weights_copies_and_pickles(name, make):
+    space, (x, y) = SPACES[name][0], sample(name)
+    counts, original = np.arange(len(x)) % 3, y.copy()
+    model = make(space).fit(x, y, sample_weight=counts)
+    assert_array_equal(y, original)
+    expected = clone(model).fit(x.repeat(counts), y.repeat(counts, axis=0)).predict([3, 9])
+    y[:] = 0
+    assert_allclose(pickle.loads(pickle.dumps(model)).predict([3, 9]), expected, atol=1e-8)
+
+
+@pytest.mark.parametrize("name", ["correlation", "sphere", "objects"])
+def test_score_and_model_selection(name):
+    space, (x, y) = SPACES[name][0], sample(name, 60)
+    model = fw.LocalFrechet(space, 1.5).fit(x, y)
+    assert_allclose(model.residuals(x, y), distances(space, model.predict(x), y), atol=1e-9)
+    assert model.score(x, y) == pytest.approx(1 - np.mean(model.residuals(x, y) ** 2) / space.variance(y))
+    assert cross_val_score(model, x, y, cv=KFold(3)).min() > 0.5
+    assert GridSearchCV(model, {"bandwidth": [1.5, 100]}, cv=KFold(3)).fit(x, y).best_params_ == {
+        "bandwidth": 1.5
+    }
+
+
+def test_residuals_of_a_large_sample_are_close_to_exact():
+    x, y = noisy_sine(5000)
+    model = fw.LocalFrechet(LINE).fit(x, y)
+    assert_allclose(model.residuals(x, y)[:200], abs(y[:200] - model.predict(x[:200])), atol=1e-5)
+
+
+def test_own_kernel():
+    x, y = noisy_sine(80)
+    own, named = (
+        fw.LocalFrechet(LINE, 0.2, kernel).fit(x, y)
+        for kernel in (lambda u: 0.75 * np.maximum(1 - u**2, 0), "epanechnikov")
+    )
+    assert_allclose(own.predict(x), named.predict(x))
+
+
+def test_overlap_is_found_in_windows_and_not_in_trends():
+    rng, t = np.random.default_rng(0), np.arange(300.0)
+    signal = rng.normal(size=(329, 4))
+    windows = [np.corrcoef(signal[start : start + 30].T) for start in range(300)]
+    model = fw.LocalFrechet(fw.Correlation()).fit(t, windows)
+    assert model.block_ == 29 and model.bandwidth_ > 10
+    for period in (7, 12, 40, 200):
+        for noise in (0, 0.01, 0.1, 0.3):
+            for shape in (
+                np.sin(2 * np.pi * t / period),
+                np.exp(-(((t - 100) / period) ** 2)),
+                t // period % 2,
+            ):
+                assert fw.LocalFrechet(LINE, 5).fit(t, shape + noise * rng.normal(size=300)).block_ is None
