@@ -39,7 +39,7 @@ bench: $(VENV)/has-bench $(VENV)/has-examples
 studies: $(VENV)/has-examples
 	$(BIN)/python benchmarks/bandwidth.py
 	$(BIN)/python benchmarks/warping_accuracy.py
-	$(BIN)/python benchmarks/coverage.py
+	$(BIN)/python benchmarks/intervals.py
 
 docs: $(VENV)/has-dev
 	@command -v quarto >/dev/null || { echo "The manual needs Quarto on the PATH. Get it from https://quarto.org/docs/get-started/ or with: conda install -c conda-forge quarto"; exit 1; }

@@ -7,7 +7,10 @@ import frechet_warp as fw
 
 GRID, FACTORS = np.linspace(0, 1, 101), np.geomspace(0.08, 0.4, 13)
 rows = []
-for name, scenario in {"distributions": fw.theory.distributions(), "directions": fw.theory.directions()}.items():
+for name, scenario in {
+    "distributions": fw.theory.distributions(),
+    "directions": fw.theory.directions(),
+}.items():
 
     def trial(n, rng, scenario=scenario):
         t, y = scenario.sample(n, rng)
@@ -18,8 +21,17 @@ for name, scenario in {"distributions": fw.theory.distributions(), "directions":
         return errors
 
     for n, replicates in [(50, 400), (500, 200), (5000, 100), (50_000, 40)]:
-        medians = fw.theory.run_experiment(trial, [n], replicates).groupby("quantity", sort=False).error.median()
+        medians = (
+            fw.theory.run_experiment(trial, [n], replicates).groupby("quantity", sort=False).error.median()
+        )
         fixed = medians.drop("cv")
         assert 0 < fixed.argmin() < len(fixed) - 1, "the best fixed bandwidth must lie inside the ladder"
-        rows.append({"Space": name, "n": f"{n:,}", "Data sets": replicates, "Ratio of median squared errors": medians["cv"] / fixed.min()})
+        rows.append(
+            {
+                "Space": name,
+                "n": f"{n:,}",
+                "Data sets": replicates,
+                "Ratio of median squared errors": medians["cv"] / fixed.min(),
+            }
+        )
 show(rows)

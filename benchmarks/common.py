@@ -52,7 +52,12 @@ def yardstick():
 
 def warp_cases():
     """Each simulated case by name, with a template estimator for it."""
-    spaces = {"euclidean": fw.Euclidean, "wasserstein": fw.Wasserstein, "correlation": fw.Correlation, "sphere": fw.Sphere}
+    spaces = {
+        "euclidean": fw.Euclidean,
+        "wasserstein": fw.Wasserstein,
+        "correlation": fw.Correlation,
+        "sphere": fw.Sphere,
+    }
     for file in sorted((outside() / "warp_cases").glob("*.npz")):
         case = dict(np.load(file))
         amplitude = "scale" if "amplitude" in file.stem else None
@@ -63,10 +68,22 @@ def many_subjects(n, m=51, levels=40):
     """Times and distributions of `n` warped subjects."""
     rng, t = np.random.default_rng(0), np.linspace(0, 1, m)
     stage = fw.theory.random_warps(n, t, rng)[..., None]
-    return t, np.sin(6 * stage) + 0.1 * rng.normal(size=stage.shape) + (1 + stage) * np.linspace(-2, 2, levels)
+    return t, np.sin(6 * stage) + 0.1 * rng.normal(size=stage.shape) + (1 + stage) * np.linspace(
+        -2, 2, levels
+    )
 
 
 def show(rows):
     """Print dictionaries as a Markdown table."""
-    table = pd.DataFrame(rows).map(lambda v: "" if pd.isna(v) else f"{float(f'{v:.3g}'):g}" if isinstance(v, float) else str(v))
-    print("", *("| " + " | ".join(row) + " |" for row in [table.columns, ["---"] * table.shape[1], *table.to_numpy()]), sep="\n", flush=True)
+    table = pd.DataFrame(rows).map(
+        lambda v: "" if pd.isna(v) else f"{float(f'{v:.3g}'):g}" if isinstance(v, float) else str(v)
+    )
+    print(
+        "",
+        *(
+            "| " + " | ".join(row) + " |"
+            for row in [table.columns, ["---"] * table.shape[1], *table.to_numpy()]
+        ),
+        sep="\n",
+        flush=True,
+    )

@@ -24,13 +24,25 @@ def warping(n):
 
 rows = []
 for name, make, sizes in [
-    ("CV fit, distributions", partial(regression, fw.theory.distributions()), [50, 500, 5000, 50_000, 500_000]),
+    (
+        "CV fit, distributions",
+        partial(regression, fw.theory.distributions()),
+        [50, 500, 5000, 50_000, 500_000],
+    ),
     ("CV fit, directions", partial(regression, fw.theory.directions()), [50, 500, 5000, 50_000, 500_000]),
     ("template warping", warping, [10, 100, 1000, 10_000]),
 ]:
     costs = np.array([(cpu_seconds(job, 1), peak_megabytes(job)) for job in map(make, sizes)])
     for small, (time_ratio, memory_ratio) in zip(sizes, costs[1:] / costs[:-1]):
-        rows.append({"Job": name, "From": f"{small:,}", "To": f"{10 * small:,}", "Time, times": time_ratio, "Memory, times": memory_ratio})
+        rows.append(
+            {
+                "Job": name,
+                "From": f"{small:,}",
+                "To": f"{10 * small:,}",
+                "Time, times": time_ratio,
+                "Memory, times": memory_ratio,
+            }
+        )
 show(rows)
 
 
@@ -41,7 +53,9 @@ def wall_seconds(n_jobs, data):
 
 
 one, two = (min(wall_seconds(n_jobs, many_subjects(400)) for _ in range(2)) for n_jobs in (1, 2))
-print(f"\nPairwise warping of 400 subjects: {one:.1f} s on one core, {two:.1f} s on two ({one / two:.2f} times as fast).")
+print(
+    f"\nPairwise warping of 400 subjects: {one:.1f} s on one core, {two:.1f} s on two ({one / two:.2f} times as fast)."
+)
 
 START = """
 import time
@@ -58,4 +72,8 @@ print("import {:.2f} s, first regression {:.2f} s, first warpings {:.2f} s".form
 with tempfile.TemporaryDirectory() as cache:
     for label in ("New installation", "Later runs"):
         environment = os.environ | {"NUMBA_CACHE_DIR": cache}
-        print(f"{label}:", subprocess.check_output([sys.executable, "-c", START], env=environment, text=True), end="")
+        print(
+            f"{label}:",
+            subprocess.check_output([sys.executable, "-c", START], env=environment, text=True),
+            end="",
+        )

@@ -85,9 +85,7 @@ def test_extrema_and_bands_in_every_space(name):
         fw.bootstrap(model, 99, n_jobs=1).band(grid, 0.98),
         distances(space, model.predict(grid), path(name, grid)),
     )
-    assert (errors < radii).all() and radii.max() < 0.3 * distances(
-        space, path(name, x[:1]), path(name, x[-1:])
-    )[0]
+    assert (errors < radii).all() and radii.max() < 0.3 * np.sqrt(space.variance(path(name, x)))
 
 
 def test_fiedler_value_of_known_graphs():
@@ -163,7 +161,7 @@ def test_coverage_with_dependent_errors(design):
 @pytest.mark.filterwarnings("ignore:the curve is too flat")
 @pytest.mark.parametrize("make", [fw.theory.distributions, fw.theory.correlations, fw.theory.directions])
 def test_coverage_in_three_spaces(make):
-    """A small version of benchmarks/coverage.py; the upper limits on width rule out trivial success."""
+    """A small version of benchmarks/intervals.py; the upper limits on width rule out trivial success."""
     scenario, grid, outcomes = replace(make(), noise=lambda t: 0.2 + 0.4 * t), np.linspace(0.03, 0.97, 25), []
     for seed in range(40):
         model = fw.LocalFrechet(scenario.space).fit(*scenario.sample(200, np.random.default_rng(seed)))

@@ -19,7 +19,7 @@ from ..spaces.base import row_dot
 from ..spaces.flat import Euclidean, euclidean_table
 from .clocks import AVERAGING, COEFFICIENTS, KNOTS, ClockFamily, update_prior
 from .pinching import pinching_penalty
-from .solver import lattice_warps, pair_tables, path_steps
+from .solver import among, lattice_warps
 from .splines import SplineSmoother, persistence, spline_size
 from .trajectories import Trajectories
 from .warps import unit_grid
@@ -177,15 +177,19 @@ def best_clocks(
     kept, found = (model.objective(sample, rival, fits[0].weights) for rival in rivals)
     return np.where((found < kept - 2)[:, None], rivals[1], rivals[0])
 
-# %% ../../nbs/warping/06_clock_fit.ipynb #d4eb7bb2
-def _panel_paths(sample: ClockSample) -> tuple[Array, Array]:
-    "A few of the subjects that cover most of the window, and their features on a grid."
-    data = sample.data
-    spans, panel = np.ptp(data.ranges, axis=1), data.panel(100)
+# %% ../../nbs/warping/06_clock_fit.ipynb #29a591b9
+def _survey(sample: ClockSample) -> tuple[int, float]:
+    "The most central of a few subjects that cover most of the window, and the penalty against pinching."
+    data = replace(sample.data, space=Euclidean(), z=sample.features)
+    spans, panel = np.ptp(data.ranges, axis=1), sample.data.panel(100)
     panel = panel[spans[panel] >= 0.8 * spans[panel].max()]
     panel = panel[:: -(-len(panel) // 10)]
-    features = replace(data, space=Euclidean(), z=sample.features)
-    return panel, np.array([features.path(i, unit_grid(41)) for i in panel])
+    halves = [
+        among(data.space, np.array([half.path(i, unit_grid(41)) for i in range(len(half))]))
+        for half in data.halves(panel)
+    ]
+    central = panel[np.einsum("iaja->i", halves[0][0] + halves[1][0]).round(9).argmin()]
+    return central, 0.0 if sample.scaled else pinching_penalty(halves)
 
 
 def _searched_start(sample: ClockSample, central: int, n_jobs: int | None) -> Array:
@@ -250,10 +254,8 @@ def next_round(sample: ClockSample, parameters: Array, last: Round | None, pinch
 
 # %% ../../nbs/warping/06_clock_fit.ipynb #d6f439c2
 def _better_start(sample: ClockSample, n_jobs: int | None) -> tuple[Round, float]:
-    panel, paths = _panel_paths(sample)
-    tables = pair_tables(Euclidean(), paths, paths)
-    pinching = 0.0 if sample.scaled else pinching_penalty(tables, path_steps(Euclidean(), paths))
-    searched = _searched_start(sample, panel[np.einsum("iaja->i", tables).round(9).argmin()], n_jobs)
+    central, pinching = _survey(sample)
+    searched = _searched_start(sample, central, n_jobs)
     rivals = []
     for start in (0 * searched, searched):
         state = next_round(sample, start, None, pinching)

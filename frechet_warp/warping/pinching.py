@@ -12,18 +12,27 @@ from ..core.checks import Array
 # %% auto #0
 __all__ = ['pinching_penalty']
 
-# %% ../../nbs/warping/03_pinching.ipynb #9d0c10f8
-def pinching_penalty(tables: Array, steps: Array) -> float:
-    """The least safe penalty, as a multiple of the mean squared speed of the trajectories.
-
-    `tables` (n, G, n, G) and `steps` (n, G - 1) compare a few trajectories with each other.
-    """
+# %% ../../nbs/warping/03_pinching.ipynb #bf56f3a6
+def _out_of_reach(tables: Array, steps: Array) -> Array:
+    "For each source point and target, how much farther than usual the whole target stays; shape (n, G, n)."
     left, right, step = tables[..., :-1], tables[..., 1:], np.maximum(steps, 1e-300)
     u = np.clip(left - right + step, 0, 2 * step) / (2 * step)  # the nearest point of each chord
     gaps = (left + u * (right - left - (1 - u) * step)).min(axis=3)
     margin = max(1, tables.shape[3] // 10)
     near_ends = np.minimum(tables[..., :margin].min(axis=3), tables[..., -margin:].min(axis=3))
-    excess = np.maximum(gaps - np.median(gaps, axis=1, keepdims=True), 0) * (gaps < 0.8 * near_ends)
-    misfit = np.einsum("iaja->", tables)
-    share = np.interp(excess.sum() / misfit, [0.05, 0.16], [0, 0.99]) if misfit > 0 else 0
+    return np.maximum(gaps - np.median(gaps, axis=1, keepdims=True), 0) * (gaps < 0.8 * near_ends)
+
+
+def pinching_penalty(halves: list[tuple[Array, Array]]) -> float:
+    """The least safe penalty, as a multiple of the mean squared speed of the trajectories.
+
+    Each of two `halves` of the data gives the tables (n, G, n, G) and steps (n, G - 1) among a few subjects.
+    """
+    first, second = (_out_of_reach(*half) for half in halves)
+    misfit = sum(np.einsum("iaja->", tables) for tables, _ in halves)
+    subjects_differ = misfit / first.size > 1e-6 * halves[0][1].mean()
+    if not subjects_differ or min(first.std(), second.std()) <= 1e-12 * misfit / first.size:
+        return 0.0
+    repeats = max(np.corrcoef(first.ravel(), second.ravel())[0, 1], 0) ** 2
+    share = np.interp(repeats * (first + second).sum() / misfit, [0.05, 0.16], [0, 0.99])
     return float(share**2 / (1 - share**2))

@@ -15,7 +15,7 @@ from ..core.checks import Array
 from ..spaces.base import Space
 
 # %% auto #0
-__all__ = ['LEAST_SLOPE', 'lattice_warps', 'solve_pairs', 'warp_costs', 'pair_tables', 'path_steps']
+__all__ = ['LEAST_SLOPE', 'lattice_warps', 'solve_pairs', 'warp_costs', 'pair_tables', 'path_steps', 'among']
 
 # %% ../../nbs/warping/02_solver.ipynb #f66ed6de
 def _compiled(function: Callable[..., Any]) -> Any:
@@ -191,10 +191,12 @@ def _polish(table: Array, steps: Array, times: Array, weights: Array, knots: Arr
             break
     for k in range(len(knots)):  # the identity may lie off the lattice, and must win a tie
         goal[k] = k * len(steps) / (len(knots) - 1)
-    if (trial := _linearise(table, steps, times, weights, goal, system)) <= value:
-        for k in range(len(knots)):
-            knots[k] = goal[k]
-    return min(value, trial)
+    unwarped = _linearise(table, steps, times, weights, goal, system)
+    if unwarped > value:
+        return value
+    for k in range(len(knots)):
+        knots[k] = goal[k]
+    return unwarped
 
 # %% ../../nbs/warping/02_solver.ipynb #85eb5638
 @_compiled
@@ -307,3 +309,8 @@ def pair_tables(space: Space, sources: Array, targets: Array) -> Array:
 def path_steps(space: Space, paths: Array) -> Array:
     "The squared steps along trajectories (subjects, G, ...); shape (subjects, G - 1)."
     return np.array([space.squared_distance(path[:-1], path[1:]) for path in paths])
+
+
+def among(space: Space, paths: Array) -> tuple[Array, Array]:
+    "The tables and steps for warping each of the `paths` onto each."
+    return pair_tables(space, paths, paths), path_steps(space, paths)

@@ -5,7 +5,7 @@
 # %% ../../nbs/warping/01_trajectories.ipynb #da6c9d02
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -101,6 +101,25 @@ class Trajectories:
         steps[self.starts[1:-1] - 1] = 0
         keys = self.averages(np.r_[steps, 0] * (2 + self.times))
         return np.lexsort([self.averages(self.times), keys])
+
+    def halves(self, subjects: Array) -> list[Trajectories]:
+        "The odd and the even observations of some subjects, each half with both ends."
+        halves, spans = [], [(self.starts[i], self.starts[i + 1]) for i in subjects]
+        for parity in (0, 1):
+            kept = [np.unique(np.r_[first, first + parity : stop : 2, stop - 1]) for first, stop in spans]
+            rows, counts = np.concatenate(kept), [len(own) for own in kept]
+            owner, starts = np.arange(len(subjects)).repeat(counts), np.r_[0, np.cumsum(counts)]
+            halves.append(
+                replace(
+                    self,
+                    labels=self.labels[subjects],
+                    owner=owner,
+                    times=self.times[rows],
+                    z=self.z[rows],
+                    starts=starts,
+                )
+            )
+        return halves
 
     def panel(self, count: int) -> Array:
         "Up to `count` subjects, spread evenly over the `ranking`."

@@ -17,7 +17,7 @@ from ..regression.overlap import overlap
 from ..regression.weights import EmptyWindow, Smoother
 from .pinching import pinching_penalty
 from .results import common_cells
-from .solver import pair_tables, path_steps, solve_pairs, warp_costs
+from .solver import among, solve_pairs, warp_costs
 from .trajectories import Trajectories
 from .warps import evaluate, unit_grid
 
@@ -88,43 +88,15 @@ def penalty_unit(data: Trajectories) -> float:
     unit = float(data.space.distance_table(data.z[rows], data.z[rows]).mean())
     return unit or float(data.space.squared_distance(data.z[1:], data.z[:-1]).max())
 
-# %% ../../nbs/warping/08_tuning.ipynb #e71e00c3
-def _halves(data: Trajectories) -> list[Trajectories]:
-    "The odd and the even observations of up to eight subjects, each half with both ends."
-    subjects = data.panel(8)
-    halves = []
-    for parity in (0, 1):
-        kept = [
-            np.unique(
-                np.r_[
-                    data.starts[i], data.starts[i] + parity : data.starts[i + 1] : 2, data.starts[i + 1] - 1
-                ]
-            )
-            for i in subjects
-        ]
-        rows, counts = np.concatenate(kept), [len(own) for own in kept]
-        owner, starts = np.arange(len(subjects)).repeat(counts), np.r_[0, np.cumsum(counts)]
-        halves.append(
-            replace(
-                data,
-                labels=data.labels[subjects],
-                owner=owner,
-                times=data.times[rows],
-                z=data.z[rows],
-                starts=starts,
-            )
-        )
-    return halves
-
-
+# %% ../../nbs/warping/08_tuning.ipynb #d817c035
 def tune(
     data: Trajectories, presmoother: Presmoother, n_knots: int | None, penalty: float | None, unit: float
 ) -> tuple[int, float]:
     "The number of knots and the unit-free penalty, each chosen from the data if it is `None`."
     grid, space = unit_grid(min(len(presmoother.grid(data)), 101)), data.space
-    halves = [replace(presmoother, may_widen=True).paths(half, grid) for half in _halves(data)]
-    tables, held_tables = (pair_tables(space, paths, paths) / unit for paths in halves)
-    steps, held_steps = (path_steps(space, paths) / unit for paths in halves)
+    widening = replace(presmoother, may_widen=True)
+    halves = [among(space, widening.paths(half, grid)) for half in data.halves(data.panel(8))]
+    (tables, steps), (held_tables, held_steps) = ((table / unit, step / unit) for table, step in halves)
 
     def error(count: int, strength: float) -> float:
         knots, _ = solve_pairs(tables, steps, steps, count, strength + TIE_BREAK)
@@ -132,7 +104,7 @@ def tune(
         return round(warp_costs(held_tables, held_steps, warps).mean(), 10)
 
     speed = steps.mean() * (len(grid) - 1) ** 2
-    least = speed * pinching_penalty(tables, steps) if penalty is None else penalty
+    least = speed * pinching_penalty(halves) if penalty is None else penalty
     if n_knots is None:
         n_knots = min((1, 2, 3, 5, 7, 11, 15), key=lambda count: error(count, least))
     if penalty is None:

@@ -16,7 +16,11 @@ MAKERS = [fw.theory.distributions, fw.theory.correlations, fw.theory.directions]
 def regression_trial(scenario, n, rng):
     warnings.simplefilter("ignore", fw.FrechetWarning)
     t, y = scenario.sample(n, rng)
-    model, grid, functional = fw.LocalFrechet(scenario.space).fit(t, y), np.linspace(t.min(), t.max(), 41), scenario.functional
+    model, grid, functional = (
+        fw.LocalFrechet(scenario.space).fit(t, y),
+        np.linspace(t.min(), t.max(), 41),
+        scenario.functional,
+    )
     boot, truth = fw.bootstrap(model, random_state=rng, n_jobs=1), scenario.truth(grid)
     band, (lower, upper) = boot.functional_band(functional, grid), boot.minimum_interval(functional)
     return {
@@ -53,6 +57,21 @@ for make in MAKERS:
     for n in (200, 1000):
         found = outcomes(regression_trial, make(noise), n, DATA_SETS)
         shares = {name: f"{found[name].mean():.1%}" for name in ("Balls", "Functional band", "Minimum")}
-        rows.append({"Space": make.__name__, "n": f"{n:,}", **shares, "Relative width": found.width.mean() / np.ptp(found.location.quantile([0.025, 0.975]))})
+        rows.append(
+            {
+                "Space": make.__name__,
+                "n": f"{n:,}",
+                **shares,
+                "Relative width": found.width.mean() / np.ptp(found.location.quantile([0.025, 0.975])),
+            }
+        )
 show(rows)
-show([{"Space": make.__name__, **outcomes(warping_trial, make(noise), 20, DATA_SETS // 5).mean().map("{:.1%}".format)} for make in MAKERS])
+show(
+    [
+        {
+            "Space": make.__name__,
+            **outcomes(warping_trial, make(noise), 20, DATA_SETS // 5).mean().map("{:.1%}".format),
+        }
+        for make in MAKERS
+    ]
+)

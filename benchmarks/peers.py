@@ -1,0 +1,68 @@
+"""Jobs that a package on PyPI also does, as pairs of calls on the same input."""
+
+import contextlib
+import io
+
+import fdars
+import fdasrsf
+import numpy as np
+from scipy.stats import norm
+from statsmodels.nonparametric.kernel_regression import KernelReg
+from tslearn.barycenters import dtw_barycenter_averaging
+
+import frechet_warp as fw
+
+
+def elastic_alignment(t, curves):
+    with contextlib.redirect_stdout(io.StringIO()):
+        fdasrsf.fdawarp(curves.T, t).srsf_align(parallel=False)
+
+
+def contests(inputs, cases):
+    """Each job's name, the peer's name, our call and the peer's."""
+    targets, line, quantiles = inputs["X_OUT"], fw.Euclidean(), fw.Wasserstein()
+    x, y = inputs["wasserstein"](1000)
+    means, grid = np.ascontiguousarray(y[:, 100]), np.linspace(-7, 7, 201)
+    densities = norm.pdf(grid, means[:, None], y.std(axis=1, keepdims=True))
+    t, curves, _ = inputs["curves"]()
+
+    def smooth(bandwidth, n):
+        return lambda: fw.LocalFrechet(line, bandwidth).fit(x[:n], means[:n]).predict(targets)
+
+    def kernel_regression(bandwidth, n):
+        return lambda: KernelReg(means[:n], x[:n], "c", bw=bandwidth).fit(targets)
+
+    def from_densities():
+        model = fw.LocalFrechet(quantiles, 0.05).fit(x, quantiles.from_densities(grid, densities))
+        return quantiles.to_density(model.predict(targets), grid)
+
+    def align():
+        return fw.TemplateWarping(line, n_jobs=1).fit(t, curves)
+
+    return [
+        ("1,000 numbers", "statsmodels", smooth(0.05, 1000), kernel_regression([0.05], 1000)),
+        (
+            "1,000 numbers",
+            "fdars",
+            smooth(0.05, 1000),
+            lambda: fdars.smoothing.local_linear(x, means, targets, 0.05),
+        ),
+        ("200 numbers, CV", "statsmodels", smooth("cv", 200), kernel_regression("cv_ls", 200)),
+        (
+            "1,000 densities",
+            "fdars",
+            from_densities,
+            lambda: fdars.frechet.frechet_local_reg(x[:, None], densities, grid, targets[:, None], 0.05),
+        ),
+        ("aligning 30 curves", "fdars", align, lambda: fdars.alignment.karcher_mean(curves, t)),
+        ("aligning 30 curves", "fdasrsf", align, lambda: elastic_alignment(t, curves)),
+        ("aligning 30 curves", "tslearn", align, lambda: dtw_barycenter_averaging(curves)),
+        (
+            "aligning the nine cases",
+            "tslearn",
+            lambda: [model.fit(case["t"], case["y"]) for _, case, model in cases],
+            lambda: [
+                dtw_barycenter_averaging(case["y"].reshape(*case["t"].shape, -1)) for _, case, _ in cases
+            ],
+        ),
+    ]
