@@ -14,7 +14,6 @@ from threadpoolctl import threadpool_limits
 import frechet_warp as fw
 
 RECORDED_YARDSTICK = 0.040  # seconds for the product below on the machine of the recorded figures
-os.environ["TQDM_DISABLE"] = "1"
 warnings.simplefilter("ignore", fw.FrechetWarning)
 
 

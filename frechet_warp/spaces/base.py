@@ -8,6 +8,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,7 @@ __all__ = ['flatten', 'row_dot', 'scale_rows', 'signed_weights', 'LandmarkChart'
 # %% ../../nbs/spaces/00_base.ipynb #a03f85fd
 def flatten(rows: Array) -> Array:
     "Shape (n, ...) as (n, size)."
-    return rows.reshape(len(rows), int(np.prod(rows.shape[1:])))
+    return rows.reshape(len(rows), prod(rows.shape[1:]))
 
 
 def row_dot(a: Array, b: Array) -> Array:

@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from itertools import groupby
 from warnings import warn
 
 import numpy as np
@@ -139,12 +140,30 @@ class ClockModel:
 
 # %% ../../nbs/warping/06_clock_fit.ipynb #c9ae60f7
 def _search_each(subjects: list[tuple[Array, Array]], nodes: Array, template: Array, free: bool) -> Array:
-    knots = np.empty((len(subjects), 6 if free else 9))
-    steps = row_dot(np.diff(template, axis=0), np.diff(template, axis=0)) + 0.3 * np.diff(nodes) ** 2
-    for i, (times, features) in enumerate(subjects):
-        table = euclidean_table(features, template) + 0.3 * (times[:, None] - nodes) ** 2
-        lattice_warps(table[:, :, None], steps[:, None], times, np.ones(len(times)), free, knots[i : i + 1])
-    return nodes[knots.astype(int)]
+    steps, found = (
+        row_dot(np.diff(template, axis=0), np.diff(template, axis=0)) + 0.3 * np.diff(nodes) ** 2,
+        [],
+    )
+    for _, group in groupby(
+        subjects, key=lambda subject: subject[0].tobytes()
+    ):  # alike in times, searched together
+        (times, *_), features = zip(*group)
+        for rows in blocks(len(features), 1, 8):
+            together = np.stack(features[rows], axis=1)
+            table = euclidean_table(together.reshape(-1, together.shape[2]), template).reshape(
+                len(times), -1, len(nodes)
+            )
+            table = np.ascontiguousarray(table.mT) + 0.3 * (times[:, None] - nodes)[..., None] ** 2
+            found.append(np.empty((table.shape[2], 6 if free else 9)))
+            lattice_warps(
+                table,
+                steps[:, None].repeat(table.shape[2], axis=1),
+                times,
+                np.ones(len(times)),
+                free,
+                found[-1],
+            )
+    return nodes[np.concatenate(found).astype(int)]
 
 
 def search(sample: ClockSample, template: BSpline, n_jobs: int | None) -> Array:
@@ -183,7 +202,7 @@ def _survey(sample: ClockSample) -> tuple[int, float]:
     data = replace(sample.data, space=Euclidean(), z=sample.features)
     spans, panel = np.ptp(data.ranges, axis=1), sample.data.panel(100)
     panel = panel[spans[panel] >= 0.8 * spans[panel].max()]
-    panel = panel[:: -(-len(panel) // 10)]
+    panel = panel[:: -(-len(panel) // 8)]
     halves = [
         among(data.space, np.array([half.path(i, unit_grid(41)) for i in range(len(half))]))
         for half in data.halves(panel)
@@ -256,12 +275,17 @@ def next_round(sample: ClockSample, parameters: Array, last: Round | None, pinch
 def _better_start(sample: ClockSample, n_jobs: int | None) -> tuple[Round, float]:
     central, pinching = _survey(sample)
     searched = _searched_start(sample, central, n_jobs)
-    rivals = []
-    for start in (0 * searched, searched):
-        state = next_round(sample, start, None, pinching)
-        for _ in range(2):
-            state = next_round(sample, sample.family.centred(state.parameters), state, pinching)
-        rivals.append(state)
+    rivals = [next_round(sample, start, None, pinching) for start in (0 * searched, searched)]
+    for _ in range(2):
+        weight, misfits = (
+            max(1 / np.mean(1 / rival.fit.weights) for rival in rivals),
+            [(rival.fit.residuals**2).sum() for rival in rivals],
+        )
+        if weight * (misfits[0] - misfits[1]) > 50 * len(searched):  # far more than matching noise could gain
+            return rivals[1], pinching
+        rivals = [
+            next_round(sample, sample.family.centred(rival.parameters), rival, pinching) for rival in rivals
+        ]
     weight = max(1 / np.mean(1 / rival.fit.weights) for rival in rivals)
     return min(rivals, key=lambda rival: weight * (rival.fit.residuals**2).sum() + rival.complexity), pinching
 
@@ -283,7 +307,7 @@ def fit_clocks(sample: ClockSample, n_jobs: int | None) -> tuple[ClockModel, Arr
         state = replace(state, parameters=parameters + pace[:, None] * last_move)
         moved = (state.fit.times - before) ** 2
         in_errors = np.sqrt(sample.totals(state.fit.weights * state.fit.speeds * moved).mean())
-        if number > 4 and (in_errors < 0.02 or np.sqrt(moved.mean()) < 2e-5):
+        if number > 4 and (in_errors < 0.05 or np.sqrt(moved.mean()) < 2e-5):
             break
     else:
         if in_errors > 0.2 and np.sqrt(moved.mean()) > 1e-3:
