@@ -6,7 +6,7 @@ FLAGS := $(if $(FRECHET_WARP_DATA),outside_data)
 # Tests run a process per core, so each gets one thread, no workers of its own, and no progress bars.
 QUIET := OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 LOKY_MAX_CPU_COUNT=1 TQDM_DISABLE=1
 
-.PHONY: demo test export outputs theory bench studies docs
+.PHONY: demo test test-oldest export outputs theory bench studies docs
 
 demo: $(VENV)/has-examples
 	$(BIN)/python -m frechet_warp
@@ -18,7 +18,15 @@ test: $(VENV)/has-dev $(VENV)/has-examples $(VENV)/has-dask
 	$(QUIET) $(BIN)/nbdev-test --flags "$(FLAGS)"
 	$(QUIET) $(BIN)/pytest -q -n auto
 
+# Pins each `name>=version` of settings.ini to that version.
+OLDEST := $(VENV)/oldest
+test-oldest:
+	$(PYTHON) -m venv $(OLDEST)
+	$(OLDEST)/bin/python -m pip install --quiet --editable ".[dev,examples,dask]" $$(grep -oE '[a-z_-]+>=[0-9.]+' settings.ini | sed 's/>=/==/')
+	$(QUIET) $(OLDEST)/bin/pytest -q -n auto
+
 export: $(VENV)/has-dev
+	$(BIN)/ruff check --select I --fix .
 	$(BIN)/ruff format .
 	$(BIN)/nbdev-export
 

@@ -9,6 +9,7 @@ import numpy as np
 from scipy.stats import norm
 from statsmodels.nonparametric.kernel_regression import KernelReg
 from tslearn.barycenters import dtw_barycenter_averaging
+from tslearn.metrics import dtw_path
 
 import frechet_warp as fw
 
@@ -16,6 +17,12 @@ import frechet_warp as fw
 def elastic_alignment(t, curves):
     with contextlib.redirect_stdout(io.StringIO()):
         fdasrsf.fdawarp(curves.T, t).srsf_align(parallel=False)
+
+
+def dba_alignment(curves):
+    """The barycentre, and each curve's path to it: the counterparts of a template and warps."""
+    barycentre = dtw_barycenter_averaging(curves)
+    return [dtw_path(barycentre, curve) for curve in curves]
 
 
 def contests(inputs, cases):
@@ -56,7 +63,7 @@ def contests(inputs, cases):
         ),
         ("aligning 30 curves", "fdars", align, lambda: fdars.alignment.karcher_mean(curves, t)),
         ("aligning 30 curves", "fdasrsf", align, lambda: elastic_alignment(t, curves)),
-        ("aligning 30 curves", "tslearn", align, lambda: dtw_barycenter_averaging(curves)),
+        ("aligning 30 curves", "tslearn", align, lambda: dba_alignment(curves)),
         (
             "aligning the nine cases",
             "tslearn",

@@ -53,9 +53,7 @@ def wall_seconds(n_jobs, data):
 
 
 one, two = (min(wall_seconds(n_jobs, many_subjects(400)) for _ in range(2)) for n_jobs in (1, 2))
-print(
-    f"\nPairwise warping of 400 subjects: {one:.1f} s on one core, {two:.1f} s on two ({one / two:.2f} times as fast)."
-)
+print(f"\nPairwise, 400 subjects: {one:.1f} s on one core, {two:.1f} s on two; ratio {one / two:.2f}")
 
 START = """
 import time
@@ -67,7 +65,8 @@ marks.append(time.perf_counter())
 for estimator in fw.PairwiseWarping, fw.TemplateWarping:
     estimator(fw.Euclidean()).fit(range(5), [[0, 1, 2, 3, 4], [0, 2, 3, 3.5, 4]])
 marks.append(time.perf_counter())
-print("import {:.2f} s, first regression {:.2f} s, first warpings {:.2f} s".format(*(b - a for a, b in zip(marks, marks[1:]))))
+seconds = (after - before for before, after in zip(marks, marks[1:]))
+print("import {:.2f} s, first regression {:.2f} s, first warpings {:.2f} s".format(*seconds))
 """
 with tempfile.TemporaryDirectory() as cache:
     for label in ("New installation", "Later runs"):

@@ -93,7 +93,7 @@ WORKLOADS = [
 
 scale = yardstick() / RECORDED_YARDSTICK
 print(
-    f"A 1000 x 1000 product takes {scale * RECORDED_YARDSTICK:.4f} s; targets and recorded figures are scaled by {scale:.2f}."
+    f"A 1000 x 1000 product takes {scale * RECORDED_YARDSTICK:.4f} s; recorded figures are scaled by {scale:.2f}."
 )
 rows = []
 for name, job, target, peer, recorded in WORKLOADS:

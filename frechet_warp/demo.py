@@ -10,12 +10,12 @@ from pathlib import Path
 
 import matplotlib.pyplot as plt
 import pandas as pd
-from .data.examples import CREDIT, load_population_ages
-from .plots.trajectories import plot_trajectory
-from .plots.warping import plot_alignment, plot_leads
 
+from .data.examples import CREDIT, load_population_ages
 from .extrema.functionals import quantile_of
 from .extrema.locate import locate_minimum
+from .plots.trajectories import plot_trajectory
+from .plots.warping import plot_alignment, plot_leads
 from .regression.estimators import LocalFrechet
 from .spaces.wasserstein import Wasserstein
 from .warping.template import TemplateWarping

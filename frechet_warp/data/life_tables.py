@@ -10,9 +10,9 @@ from warnings import warn
 
 import numpy as np
 import pandas as pd
-from .hmd import age_limits
 
 from ..core.checks import Array, FrechetWarning
+from .hmd import age_limits
 from ..spaces.quantiles import binned_quantiles
 from ..spaces.wasserstein import Wasserstein
 

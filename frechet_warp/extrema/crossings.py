@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from .functionals import Functional
-from .locate import Dips, Profile, find_dips
 from scipy.signal import peak_prominences
 
 from ..core.checks import Array, as_numbers
+from .functionals import Functional
+from .locate import Dips, Profile, find_dips
 from ..regression.base import FrechetRegressor
 
 # %% auto #0

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from .functionals import Functional, apply_functional
 from scipy.optimize.elementwise import find_minimum, find_root
 from sklearn.utils.validation import check_is_fitted
 
 from ..core.checks import Array, blocks
+from .functionals import Functional, apply_functional
 from ..regression.base import FrechetRegressor
 
 # %% auto #0
@@ -115,9 +115,8 @@ def find_dips(profile: Profile) -> Dips:
         values[sharp] = np.where(improved, found.f_x, values[sharp])
     for edges, outward in [(starts, -step), (ends, step)]:
         flat = np.flatnonzero((last - first >= 2) & (edges > 0) & (edges < 1))
-        edges[flat] = profile.edges(
-            *np.sort([edges[flat], edges[flat] + outward], axis=0), values[flat] + profile.tolerance
-        )
+        left, right = np.sort([edges[flat], edges[flat] + outward], axis=0)
+        edges[flat] = profile.edges(left, right, values[flat] + profile.tolerance)
     return Dips(starts, ends, values)
 
 # %% ../../nbs/extrema/01_locate.ipynb #7734b806

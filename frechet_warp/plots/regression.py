@@ -8,7 +8,6 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from .style import BLUE, ORANGE, axes_for, axis_label, drawable, length_unit, name_of
 from matplotlib.axes import Axes
 from matplotlib.ticker import FormatStrFormatter
 
@@ -16,6 +15,7 @@ from ..core.checks import check_choice
 from ..extrema.bootstrap import Bootstrap
 from ..extrema.functionals import Functional
 from ..extrema.locate import Profile, locate_maximum, locate_minimum
+from .style import BLUE, ORANGE, axes_for, axis_label, drawable, length_unit, name_of
 from ..regression.base import FrechetRegressor
 from ..regression.estimators import LocalFrechet
 

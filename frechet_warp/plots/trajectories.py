@@ -5,17 +5,19 @@
 # %% ../../nbs/plots/01_trajectories.ipynb #f179a868
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import singledispatch
 from typing import Any
 
 import matplotlib as mpl
 import numpy as np
-from .style import BLUE, GREY, PALETTE, axes_for, axis_label, drawable, plain
 from matplotlib.axes import Axes
+from scipy.ndimage import gaussian_filter1d
 
 from ..core.axis import Axis
 from ..core.checks import Array
 from ..extrema.locate import search_range
+from .style import BLUE, GREY, PALETTE, axes_for, axis_label, drawable, plain
 from ..regression.base import FrechetRegressor
 from ..spaces.base import Space
 from ..spaces.correlation import Correlation
@@ -65,9 +67,9 @@ def _ridges(
 ) -> None:
     shown, margin = _spread_out(times, 12), 0.08 * np.ptp(points) or 1
     grid = np.linspace(
-        max(points.min() - margin, space.support[0]), min(points.max() + margin, space.support[1]), 70
+        max(points.min() - margin, space.support[0]), min(points.max() + margin, space.support[1]), 200
     )
-    densities = space.to_density(points[shown], grid)
+    densities = gaussian_filter1d(space.to_density(points[shown], grid), 3)
     heights = 1.8 * densities / densities.max()
     for row, color in enumerate(mpl.colormaps["viridis"](np.linspace(0.15, 0.95, len(shown)))):
         ax.fill_between(
@@ -142,8 +144,9 @@ def plot_trajectory(
     """
     if isinstance(fit, Warping):
         axis = fit.alignment_.data.window.axis
-        times = np.linspace(*axis.read(list(fit.template_range_), "t"), 221)
-        points = fit.template_at(axis.write(times))
+        first, last = axis.read(list(fit.template_range_), "t")
+        times = np.linspace(first, last, 221)
+        points, axis = fit.template_at(axis.write(times)), replace(axis, label=f"template {axis.label}")
     else:
         times = np.linspace(*search_range(fit, None), 221)
         axis, points = fit.predictors_.axes[0], fit.space.unembed(fit.coordinates_at(times[:, None]))

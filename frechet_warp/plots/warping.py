@@ -10,6 +10,10 @@ from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
+from matplotlib.axes import Axes
+
+from ..core.checks import Array
+from ..extrema.functionals import Functional, apply_functional
 from frechet_warp.plots.style import (
     GREY,
     PALETTE,
@@ -20,10 +24,6 @@ from frechet_warp.plots.style import (
     name_of,
     plain,
 )
-from matplotlib.axes import Axes
-
-from ..core.checks import Array
-from ..extrema.functionals import Functional, apply_functional
 from ..warping.results import Warping
 from ..warping.warps import evaluate
 

@@ -76,7 +76,7 @@ def as_heights(values: Any, width: int, name: str) -> Array:
     if rows.ndim != 2 or rows.shape[1] != width:
         raise ValueError(f"{name} has shape {np.shape(values)}; give {width} values per distribution")
     reject(rows < 0, "holds a negative value; set it to 0 if it is a rounding error", name)
-    reject(~rows.any(axis=1), "is zero everywhere; drop that row", name)
+    reject(rows.sum(axis=1) == 0, "is zero everywhere; drop that row", name)
     return rows
 
 # %% ../../nbs/spaces/02_quantiles.ipynb #5f110b32

@@ -10,19 +10,19 @@ from numbers import Real
 from typing import Any, Self
 
 import numpy as np
-from .clock_fit import ClockSample, best_clocks, fit_clocks
-from .clocks import ClockFamily
-from .results import Alignment, Warping, check_ends, result_grid
-from .splines import Features
-from .tuning import TIE_BREAK, Presmoother, common_bandwidth, penalty_unit, tune
 from sklearn.utils.validation import check_is_fitted
 
 from ..core.checks import Array, blocks, check_choice, check_count
 from ..core.parallel import run_jobs, single_threaded
 from ..regression.kernels import as_kernel
 from ..spaces.base import Space, group_means
+from .clock_fit import ClockSample, best_clocks, fit_clocks
+from .clocks import ClockFamily
+from .results import Alignment, Warping, check_ends, result_grid
 from .solver import pair_tables, path_steps, solve_pairs
+from .splines import Features
 from .trajectories import Trajectories, read_sample
+from .tuning import TIE_BREAK, Presmoother, common_bandwidth, penalty_unit, tune
 from .warps import anchored_time, evaluate, follow, invert, unit_grid
 
 # %% auto #0
