@@ -6,6 +6,7 @@ format:
     theme: cosmo
     css: styles.css
     toc: true
+    keep-md: true
     html-math-method: mathml
   commonmark: default
 
