@@ -179,3 +179,19 @@ def test_labels_stay_text():
         ax.figure.canvas.draw()
         assert {text.get_text().replace("\\", "") for text in ax.get_legend().get_texts()} >= set(names)
     assert "&lt;b&gt;bold" in warp._repr_html_()
+
+
+@pytest.mark.parametrize("rows", [slice(1, None), slice(None, None, 3)])
+def test_subsets_of_windows_keep_their_overlap(rows):
+    times, matrices = fw.windowed_matrices(np.random.default_rng(1).normal(size=(120, 2)), 20)
+    for estimator in (fw.LocalFrechet, fw.GlobalFrechet):
+        assert estimator(fw.Correlation()).fit(times[rows], matrices[rows]).block_ == pytest.approx(19)
+
+
+@pytest.mark.parametrize(("kept", "column", "message"), [("age < 70 or age > 89", "mx", "leave gaps"), ("age != 30", "mx", "leave gaps"), ("age <= 85", "dx", "stop at 85"), ("age <= 60", "mx", "stop at 60")])
+def test_incomplete_tables_are_refused(kept, column, message):
+    rates = 5e-5 * np.exp(0.09 * np.arange(111))
+    table = pd.DataFrame({"year": 2000, "age": range(111), "mx": rates, "dx": -np.diff(np.exp(-np.r_[0, rates.cumsum()]))})
+    assert fw.age_at_death(table[["year", "age", column]]).mean(axis=1).item() == pytest.approx(77.4, abs=0.1)
+    with pytest.raises(ValueError, match=message):
+        fw.age_at_death(table.query(kept)[["year", "age", column]])

@@ -192,3 +192,26 @@ def test_coverage_in_three_spaces(make):
 def test_bad_input(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.filterwarnings("ignore:the curve is too flat")
+def test_intervals_do_not_collapse_when_the_fit_interpolates():
+    t, hits = np.linspace(0, 1, 10), 0
+    for seed in range(40):
+        model = fw.LocalFrechet(fw.Euclidean()).fit(t, 4 * (t - 0.4) ** 2 + 0.1 * np.random.default_rng(seed).normal(size=10))
+        lower, upper = fw.bootstrap(model, 99, n_jobs=1).minimum_interval(same)
+        hits += lower <= 0.4 <= upper
+        assert lower - 1e-9 <= fw.locate_minimum(model, same).location <= upper + 1e-9
+    assert hits >= 34
+
+
+def test_undeclared_dependence_is_noticed():
+    x, errors = np.linspace(0, 1, 300), np.convolve(np.random.default_rng(0).normal(size=319), 0.6 ** np.arange(20), "valid")
+    with pytest.warns(fw.FrechetWarning, match="block="):
+        fw.bootstrap(fw.LocalFrechet(fw.Euclidean()).fit(x, x**2 + 0.1 * errors))
+
+
+def test_a_functional_for_other_levels_is_refused():
+    model = fw.LocalFrechet(fw.Wasserstein([0.01, 0.1, 0.5]), 0.1).fit(X, X[:, None] + [0, 1, 2])
+    with pytest.raises(ValueError, match="other quantile levels"):
+        fw.locate_maximum(model, fw.quantile_of(fw.Wasserstein(), 0.5))

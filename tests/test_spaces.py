@@ -242,3 +242,13 @@ def test_each_distance_between_objects_is_asked_once():
     y = np.random.default_rng(0).normal(size=40).tolist()
     fw.LocalFrechet(space).fit(np.random.default_rng(1).uniform(size=40), y).predict([0.2, 0.7])
     assert 0 < len(asked) == len(set(asked))
+
+
+def test_tolerances_do_not_grow_with_the_data():
+    with pytest.raises(ValueError, match="decrease"):
+        fw.Wasserstein().mean(1.7e9 + np.array([[900, 500, 0]]))
+    with pytest.raises(ValueError, match="sum to 1"):
+        fw.Composition().mean(np.zeros((1, 20_000)))
+    for factor in np.random.default_rng(0).normal(size=(20, 4, 3)):
+        with pytest.raises(ValueError, match="singular"):
+            fw.Covariance("log_euclidean").mean([(factor @ factor.T).astype(np.float32)])

@@ -332,3 +332,61 @@ def test_girls_reach_the_growth_spurt_two_years_before_boys(outside):
     reached = pd.Series(warp.warps_[:, spurt], heights.index).groupby("sex").mean()
     assert reached["male"] - reached["female"] == pytest.approx(2, abs=0.4)
     assert warp.template_[spurt] > 8  # centimetres a year; the unaligned mean peaks near 6
+
+
+@pytest.mark.parametrize("spoil", [(7, slice(None), 10), (3, 10, -99)])
+def test_one_bad_subject_does_not_flatten_the_rest(spoil):
+    (y, sizes), (subject, rows, factor) = planted(n=20), spoil
+    y[subject, rows] *= factor
+    with pytest.warns(fw.FrechetWarning, match=f"subject {subject} lies far off"):
+        warp = fw.TemplateWarping(LINE).fit(T, y)
+    leads = np.delete(warp.lead_ + 2 / np.pi * sizes, subject)
+    assert leads.std() < 0.005  # the true leads have 0.046
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_pure_noise_has_no_leads(seed):
+    warp = fw.TemplateWarping(LINE, ends="free").fit(T, np.random.default_rng(seed).normal(size=(20, 41)))
+    assert abs(warp.lead_).max() < 0.02
+
+
+def test_subjects_seen_in_part_of_the_window():
+    y, sizes = planted("vectors", n=12)
+    kept = [slice(None) if i % 3 else slice(16) for i in range(12)]
+    t, y = [T[rows] for rows in kept], [points[rows] for points, rows in zip(y, kept)]
+    with pytest.warns(fw.FrechetWarning, match="use TemplateWarping, which pools"):
+        fw.PairwiseWarping(LINE).fit(t, y)
+    warp = fw.TemplateWarping(LINE).fit(t, y)
+    seen = warp.to_frame().query("lead_observed").loc[0]
+    assert error(warp, sizes) < 0.01 and seen.index.max() == pytest.approx(T[15])
+    assert warp.summary().lead_while_seen[0] == pytest.approx(seen.lead.mean(), abs=2e-3)
+
+
+@both
+def test_dropping_out_is_not_a_warp(estimator):
+    times = [T[:count] for count in (41, 41, 36, 32, 28, 24)]
+    warp = estimator(LINE).fit(times, times)
+    assert_allclose(warp.warps_ - warp.grid_, 0, atol=1e-3)
+
+
+@both
+@pytest.mark.parametrize("name", ["affine_invariant", "bures", "composition", "sphere", "objects"])
+def test_constant_trajectories_in_curved_spaces(estimator, name):
+    warp = estimator(SPACES[name][0]).fit(T[::4], path(name, np.full((3, 11), 0.37)))
+    assert_allclose(warp.warps_ - warp.grid_, 0, atol=1e-4)
+
+
+@pytest.mark.filterwarnings("ignore:subject 0 lies far off")
+@pytest.mark.parametrize("factor", [0, -1])
+def test_a_subject_without_signal_leaves_the_scaled_template_alone(factor):
+    y, _ = planted(n=8)
+    y[0] = factor * y[0] + 0.02 * np.random.default_rng(1).normal(size=41)
+    assert abs(fw.TemplateWarping(LINE, amplitude="scale").fit(T, y).template_).max() < abs(y).max()
+
+
+def test_integer_labels_are_never_read_as_positions():
+    y = pd.Series(planted(n=4)[0].ravel(), pd.MultiIndex.from_product([[1, 2, 3, 4], T]))
+    warp = fw.PairwiseWarping(LINE, average="weighted").fit(y)
+    assert_allclose(warp.align(y).lead_, warp.lead_, atol=1e-6)
+    with pytest.raises(ValueError, match="no subject 0"):
+        warp.pairwise_warp(0, 1)

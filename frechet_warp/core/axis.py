@@ -55,11 +55,14 @@ class Axis:
             return as_numbers(values, name)
         try:
             flat = np.ravel(values)
-            calendar = pd.DatetimeIndex(flat) if flat.dtype.kind == "U" else _as_calendar(values)
+            calendar = (
+                pd.DatetimeIndex(flat, tz=self.origin.tz) if flat.dtype.kind == "U" else _as_calendar(values)
+            )
             days = (calendar - self.origin) / _DAY
-        except (TypeError, ValueError):
+        except (AttributeError, TypeError, ValueError):
             raise ValueError(
-                f"{name} must hold times like those of the fit, such as {self.origin!r}"
+                f"{name} must hold times like those of the fit, in kind and in having a time zone, such as "
+                f"{self.origin!r}"
             ) from None
         return as_numbers(days, name).reshape(np.shape(values))
 

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 
 # %% auto #0
-__all__ = ['Array', 'MOST_NUMBERS', 'FrechetWarning', 'RowError', 'reject', 'as_numbers', 'as_masses', 'check_choice',
+__all__ = ['Array', 'MOST_NUMBERS', 'FrechetWarning', 'RowError', 'reject', 'as_numbers', 'as_masses', 'in_order', 'check_choice',
            'check_count', 'check_level', 'check_size', 'blocks']
 
 # %% ../../nbs/core/00_checks.ipynb #7f687817
@@ -67,6 +67,16 @@ def as_masses(weights: Any, count: int, name: str) -> Array:
     if not masses.any():
         raise ValueError(f"{name} is zero everywhere; give some row a positive weight")
     return masses / masses.mean()
+
+# %% ../../nbs/core/00_checks.ipynb #f6b1cbc8
+def in_order(y: Any, columns: Any) -> Any:
+    "The frame `y` with its columns in the order of `columns`, if it has just those; else `y`."
+    given = getattr(y, "columns", None)
+    return (
+        y[columns]
+        if given is not None and columns is not None and given.is_unique and set(given) == set(columns)
+        else y
+    )
 
 # %% ../../nbs/core/00_checks.ipynb #edd34cf1
 def check_choice(value: Any, choices: Collection[str | int | None], name: str) -> None:

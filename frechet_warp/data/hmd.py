@@ -146,7 +146,7 @@ def read_hmd(paths: Any) -> pd.DataFrame:
     tables = []
     for file in files:
         try:
-            tables.append(_read_table(file.read_text(encoding="utf-8-sig")))
+            tables.append(_read_table(file.read_text(encoding="utf-8-sig").replace("\xa0", " ")))
         except UnicodeError:
             raise ValueError(
                 f"{file.name}: it is not an HMD table in UTF-8 text; unzip it, or save it again as UTF-8"

@@ -104,17 +104,26 @@ def _labelled(table: pd.DataFrame) -> pd.DataFrame:
         )
     return table
 
-# %% ../../nbs/data/01_life_tables.ipynb #323b7b8c
+# %% ../../nbs/data/01_life_tables.ipynb #2ce68872
+def _sum_to_a_radix(totals: Array) -> bool:
+    return any(np.allclose(totals[totals > 0], radix, rtol=1e-3) for radix in (1, 1e3, 1e4, 1e5, 1e6))
+
+
 def _check_ages(rows: pd.DataFrame, label: str) -> None:
     ends = rows.groupby("age").age_end.max()
-    if (ends.iloc[:-1].notna() & (ends.iloc[:-1] != ends.index[1:])).any() or len(ends) < 2:
+    widths, last = np.diff(ends.index), ends.index[-1]
+    is_hole = ends.iloc[1:-2].isna() & (widths[1:-1] >= 2 * np.maximum(widths[:-2], widths[2:]))
+    if len(ends) < 2 or is_hole.any() or (ends.iloc[:-1].notna() & (ends.iloc[:-1] != ends.index[1:])).any():
         raise ValueError(
-            f"the age groups of {label} overlap or leave gaps; use one complete grouping for each population"
+            f"the age groups of {label} overlap or leave gaps; "
+            "give every age, and write uneven groups as '20-59'"
         )
-    if ends.index[-1] < 80 and ends.iloc[-1] != np.inf:
+    totals = rows.groupby("year").dx.sum() if "dx" in rows and ends.index[0] == 0 else np.zeros(1)
+    seems_cut = last < 80 or (last < 100 and (np.isfinite(ends.iloc[-1]) or not _sum_to_a_radix(totals)))
+    if seems_cut and ends.iloc[-1] != np.inf:
         raise ValueError(
-            f"the ages of {label} stop at {ends.index[-1]:g}; "
-            f"add the older ones, or write the last as '{ends.index[-1]:g}+' if it is open"
+            f"the ages of {label} stop at {last:g}; "
+            f"add the older ones, or write the last as '{last:g}+' if it is open"
         )
 
 
@@ -139,11 +148,7 @@ def _life_table(rows: pd.DataFrame, label: str, raw_counts: bool) -> tuple[pd.In
             "divide them if they are per 1,000 or per 100,000"
         )
     if raw_counts or np.isnan([dx, mx, qx]).all():
-        totals = np.nansum(counts, axis=1)
-        is_life_table = any(
-            np.allclose(totals[totals > 0], radix, rtol=1e-3) for radix in (1, 1e3, 1e4, 1e5, 1e6)
-        )
-        if not (raw_counts or is_life_table):
+        if not (raw_counts or _sum_to_a_radix(np.nansum(counts, axis=1))):
             raise ValueError(
                 f"the deaths of {label} are raw counts, which reflect the population's age structure and "
                 "are not a life table; add an exposure column, or pass raw_counts=True"

@@ -120,5 +120,5 @@ def windowed_matrices(
     centres = pd.Series(
         times[starts] + (times[starts + window - 1] - times[starts]) / 2, name=times.name or "time"
     )
-    centres.attrs["overlapping_windows"] = (len(starts), (window - 1) // step)
+    centres.attrs["overlapping_windows"] = (window - 1) // step
     return centres, matrices

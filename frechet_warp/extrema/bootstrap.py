@@ -19,9 +19,10 @@ from ..core.checks import Array, FrechetWarning, blocks, check_count, check_leve
 from ..core.parallel import run_jobs
 from .crossings import crossings_of
 from .functionals import Functional, apply_functional
-from .locate import Profile, search_range
+from .locate import Profile, find_dips, search_range
 from .shocks import Shocks
 from ..regression.base import FrechetRegressor
+from ..regression.overlap import seems_dependent
 from ..spaces.base import Space
 
 # %% auto #0
@@ -36,7 +37,7 @@ def _distance_to_fit(space: Space, draws: Array, fit: Array) -> Array:
 
 
 def _value(functional: Functional, space: Space, draws: Array, fit: Array) -> Array:
-    return apply_functional(functional, space.unembed(draws))
+    return apply_functional(functional, space, draws)
 
 
 def _read_draws(
@@ -105,9 +106,8 @@ class Band:
 class Bootstrap:
     "Draws around a fit, made by `bootstrap`. Every method reads the same draws."
 
-    def __init__(self, model: FrechetRegressor, shocks: Shocks, n_jobs: int | None) -> None:
-        self.model, self.shocks, self.n_jobs = model, shocks, n_jobs
-        self.fitted = model.fitted_at(model.data_.x)
+    def __init__(self, model: FrechetRegressor, fitted: Array, shocks: Shocks, n_jobs: int | None) -> None:
+        self.model, self.fitted, self.shocks, self.n_jobs = model, fitted, shocks, n_jobs
 
     def _read(self, targets: Array, reading: Reading, level: float) -> tuple[Array, Array]:
         check_level(level)
@@ -115,6 +115,8 @@ class Bootstrap:
             raise ValueError(
                 f"level={level} needs at least {np.ceil(2 / (1 - level)):.0f} resamples; raise n_resamples"
             )
+        if len(targets) == 0:
+            raise ValueError("grid is empty; give the times at which the band should hold")
         check_size(len(targets) * self.shocks.count, "The draws", "use a coarser grid")
         parts = blocks(len(targets), max(len(self.fitted), 2**15))
         jobs = [(self.model, self.fitted, self.shocks, targets[rows], reading) for rows in parts]
@@ -145,7 +147,7 @@ class Bootstrap:
         centre, draws = self._read(targets, partial(_value, functional), level)
         margins, estimate = (
             _simultaneous(draws - centre, level),
-            apply_functional(functional, model.space.unembed(model.coordinates_at(targets))),
+            apply_functional(functional, model.space, model.coordinates_at(targets)),
         )
         return Band(
             model.predictors_.axes[0].write(targets[:, 0]),
@@ -159,7 +161,14 @@ class Bootstrap:
         centre, draws = (sign * values for values in self._read(scan, partial(_value, functional), level))
         first, last = _minimisers(draws)
         lower, upper = -_upper_quantile(-first, (1 + level) / 2), _upper_quantile(last, (1 + level) / 2)
-        margins = _simultaneous(draws - centre, level)
+        profile = Profile(self.model, functional, interval, sign)
+        dips = find_dips(profile)
+        estimate = dips.places[dips.values.argmin()] * (len(scan) - 1)
+        lower, upper, margins = (
+            min(lower, estimate),
+            max(upper, estimate),
+            _simultaneous(draws - centre, level),
+        )
         if (centre - margins).max() <= (centre + margins).min():  # a level line fits inside the band
             lower, upper = 0, len(scan) - 1
         if upper - lower > (len(scan) - 1) / 2:
@@ -230,5 +239,15 @@ def bootstrap(
     check_count(n_resamples, 19, "n_resamples")
     search_range(model, None)
     check_size(n_resamples * len(model.data_.x) / 4, "The resamples", "lower n_resamples")
-    model = copy(model)  # so that refitting the user's model leaves these draws as they were
-    return Bootstrap(model, Shocks(model, n_resamples, np.random.default_rng(random_state)), n_jobs)
+    data, smooth = model.data_, model.for_residuals()
+    shocks = Shocks(smooth, n_resamples, np.random.default_rng(random_state))
+    if data.groups is None and not model.block_length_ and seems_dependent(model.space, data.z):
+        warn(
+            "neighbouring observations seem to have dependent errors, which would make intervals too "
+            "narrow; refit with block=..., or with groups",
+            FrechetWarning,
+            stacklevel=2,
+        )
+    return Bootstrap(
+        copy(model), smooth.fitted_at(data.x), shocks, n_jobs
+    )  # a copy, since the user may refit

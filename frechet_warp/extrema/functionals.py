@@ -33,8 +33,28 @@ def batched(functional: Function) -> Function:
     return functional
 
 
-def apply_functional(functional: Functional, points: Array) -> Array:
-    "The functional's value at each of the `points`; shape (k,)."
+class _DistanceTo:
+    "Measured in coordinates where it can be, since a fit may lie on an edge of the space that input may not."
+
+    def __init__(self, space: Space, reference: Any) -> None:
+        self.space, self.reference, self.__name__ = space, reference, "distance to the reference"
+        self.coordinates = space.embed(space.check([reference], "reference"))
+
+    def __call__(self, point: Any) -> Any:
+        return self.space.distance(self.reference, point)
+
+
+def apply_functional(functional: Functional, space: Space, z: Array) -> Array:
+    "The functional's value at each of the points with coordinates `z`; shape (k,)."
+    if isinstance(functional, _DistanceTo) and functional.space is space:
+        return np.sqrt(space.squared_distance(z, functional.coordinates.repeat(len(z), axis=0)))
+    points, own = space.unembed(z), getattr(functional, "quantile_space", space)
+    if own is not space and not (
+        isinstance(space, Wasserstein) and np.array_equal(own.levels(z.shape[1]), space.levels(z.shape[1]))
+    ):
+        raise ValueError(
+            "functional was made for other quantile levels than the fit's; make it from model.space"
+        )
     if not callable(functional):
         raise ValueError(
             f"functional={functional!r} must be a function of one point, such as fw.fiedler_value"
@@ -64,13 +84,12 @@ def _edge_weights(matrices: Any, kind: str) -> Array:
         raise ValueError(f"this functional needs square matrices, at least 2 x 2, not shape {matrices.shape}")
     edges, diagonal = off_diagonal(matrices), diagonals(matrices)
     is_laplacian = np.asarray(kind == "laplacian")
-    if kind == "auto" and (diagonal != 1).any():
+    if kind == "auto":
         slack = 1e-3 * diagonal.max(axis=-1)
-        is_laplacian = (
-            (abs(matrices.sum(axis=-1)).max(axis=-1) <= slack)
-            & (edges.max(axis=(-2, -1)) <= slack)
-            & (diagonal != 1).any(axis=-1)
+        is_laplacian = (abs(matrices.sum(axis=-1)).max(axis=-1) <= slack) & (
+            edges.max(axis=(-2, -1)) <= slack
         )
+        is_laplacian &= (diagonal != 1).any(axis=-1) | (matrices.shape[-1] > 2)  # else a correlation of -1
     return np.where(is_laplacian[..., None, None], -edges, edges) if is_laplacian.any() else edges
 
 
@@ -116,9 +135,16 @@ def _of_distributions(
             "space must be the Wasserstein space of the fit, as in fw.mean_of(space); "
             f"got {type(space).__name__}"
         )
-    functional = batched(partial(function, space, *options))
-    vars(functional)["__name__"] = label
+    functional = batched(partial(_with_checked_labels, function, space, options))
+    vars(functional).update(__name__=label, quantile_space=space)
     return functional
+
+
+def _with_checked_labels(
+    function: Callable[..., Any], space: Wasserstein, options: tuple[float, ...], y: Any
+) -> Any:
+    space.check_labels(y)
+    return function(space, *options, y)
 
 
 def _mean(space: Wasserstein, y: Any) -> Any:
@@ -165,7 +191,4 @@ def tail_probability(space: Wasserstein, threshold: float) -> Functional:
 # %% ../../nbs/extrema/00_functionals.ipynb #89605fb1
 def distance_to(space: Space, reference: Any) -> Functional:
     "The functional that gives the distance to the point `reference`."
-    space.check([reference], "reference")
-    functional = partial(space.distance, reference)
-    vars(functional)["__name__"] = "distance to the reference"
-    return batched(functional) if space.takes_stacks else functional
+    return _DistanceTo(space, reference)

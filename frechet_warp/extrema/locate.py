@@ -22,6 +22,11 @@ __all__ = ['search_range', 'Profile', 'Dips', 'find_dips', 'Extremum', 'locate_m
 # %% ../../nbs/extrema/01_locate.ipynb #aac24a99
 def search_range(model: FrechetRegressor, interval: Any) -> tuple[float, float]:
     "The ends of `interval` as floats; the observed range for `None`."
+    if not isinstance(model, FrechetRegressor):
+        raise ValueError(
+            f"model is a {type(model).__name__}, not a fitted regression; "
+            "for a warping's template, fit LocalFrechet to warp.grid_ and warp.template_"
+        )
     check_is_fitted(model)
     if model.n_features_in_ != 1:
         raise ValueError(f"model has {model.n_features_in_} predictors; this needs a fit to one")
@@ -50,11 +55,11 @@ class Profile:
     def __call__(self, places: Array) -> Array:
         targets, model = (self.low + (self.high - self.low) * places).reshape(-1, 1), self.model
         parts = (
-            model.space.unembed(model.coordinates_at(targets[rows]))
+            model.coordinates_at(targets[rows])
             for rows in blocks(len(targets), model.data_.z[:1].size, 2**21)
         )
         return self.sign * np.concatenate(
-            [[], *(apply_functional(self.functional, part) for part in parts)]
+            [[], *(apply_functional(self.functional, model.space, part) for part in parts)]
         ).reshape(places.shape)
 
     def write(self, places: Any) -> Any:
@@ -151,12 +156,13 @@ def _lowest(profile: Profile) -> Extremum:
 
 
 def locate_minimum(model: FrechetRegressor, functional: Functional, interval: Any = None) -> Extremum:
-    """Where `functional`, a function of one point, is lowest along a fit: over its data, or
-    `interval`=(start, end)."""
+    """Where `functional` is lowest along a fit: over its data, or over `interval=(start, end)`.
+
+    `functional` maps one point, as an array, to a number; use `float` if the points are numbers.
+    """
     return _lowest(Profile(model, functional, interval))
 
 
 def locate_maximum(model: FrechetRegressor, functional: Functional, interval: Any = None) -> Extremum:
-    """Where `functional`, a function of one point, is highest along a fit: over its data, or
-    `interval`=(start, end)."""
+    "Where `functional`, a function of one point, is highest along a fit; see `locate_minimum`."
     return _lowest(Profile(model, functional, interval, sign=-1))

@@ -50,7 +50,7 @@ class Shocks:
         if independent < 3:
             raise ValueError(
                 f"the data hold only {independent} independent groups or stretches, too few to resample; "
-                "collect more, or shorten block"
+                "collect more, or refit with a shorter block than model.block_"
             )
         leverage, local_units = _influence(model)
         may_swap = independent == size and np.ptp(data.masses) == 0

@@ -15,7 +15,7 @@ from ..core.checks import check_choice
 from ..extrema.bootstrap import Bootstrap
 from ..extrema.functionals import Functional
 from ..extrema.locate import Profile, locate_maximum, locate_minimum
-from .style import BLUE, ORANGE, axes_for, axis_label, drawable, length_unit, name_of
+from .style import BLUE, ORANGE, axes_for, drawable, label_time, length_unit, name_of
 from ..regression.base import FrechetRegressor
 from ..regression.estimators import LocalFrechet
 
@@ -96,6 +96,7 @@ def plot_functional(
                 ms=10,
                 label=f"{level:.0%} interval",
             )
-    ax.set(xlabel=axis_label(axis), ylabel=name_of(functional))
+    label_time(ax, axis)
+    ax.set_ylabel(name_of(functional))
     ax.legend(frameon=False, fontsize="small")
     return ax

@@ -5,17 +5,20 @@
 # %% ../../nbs/plots/00_style.ipynb #bdd0bdf0
 from __future__ import annotations
 
+from datetime import datetime
 from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 
 from ..core.axis import Axis
 from ..core.checks import Array
 
 # %% auto #0
-__all__ = ['BLUE', 'ORANGE', 'GREY', 'PALETTE', 'axes_for', 'plain', 'drawable', 'axis_label', 'length_unit', 'name_of']
+__all__ = ['BLUE', 'ORANGE', 'GREY', 'PALETTE', 'axes_for', 'plain', 'drawable', 'label_time', 'axis_label', 'length_unit',
+           'name_of']
 
 # %% ../../nbs/plots/00_style.ipynb #afc4a2d4
 BLUE, ORANGE, GREY = "#0072B2", "#D55E00", "#B8B8B8"
@@ -38,6 +41,14 @@ def drawable(axis: Axis, times: Array) -> Any:
     "Floats on `axis` as matplotlib can draw them: numbers, dates, or durations in days."
     written = axis.write(times)
     return written / np.timedelta64(1, "D") if np.asarray(written).dtype.kind == "m" else written
+
+
+def label_time(ax: Axes, axis: Axis, prefix: str = "") -> None:
+    "Label the x axis, and give dates ticks that do not collide."
+    ax.set_xlabel(prefix + axis_label(axis))
+    if isinstance(axis.origin, datetime):
+        ax.xaxis.set_major_locator(locator := AutoDateLocator(axis.origin.tzinfo, minticks=3, maxticks=7))
+        ax.xaxis.set_major_formatter(ConciseDateFormatter(locator, axis.origin.tzinfo))
 
 
 def axis_label(axis: Axis) -> str:

@@ -17,7 +17,7 @@ from scipy.ndimage import gaussian_filter1d
 from ..core.axis import Axis
 from ..core.checks import Array
 from ..extrema.locate import search_range
-from .style import BLUE, GREY, PALETTE, axes_for, axis_label, drawable, plain
+from .style import BLUE, GREY, PALETTE, axes_for, axis_label, drawable, label_time, plain
 from ..regression.base import FrechetRegressor
 from ..spaces.base import Space
 from ..spaces.correlation import Correlation
@@ -58,7 +58,8 @@ def draw_points(
         ax.legend(
             lines, [plain(name) for name in (range(len(lines)) if names is None else names)], frameon=False
         )
-    ax.set(xlabel=axis_label(axis), ylabel=label or ("share" if isinstance(space, Composition) else "value"))
+    label_time(ax, axis)
+    ax.set_ylabel(label or ("share" if isinstance(space, Composition) else "value"))
 
 # %% ../../nbs/plots/01_trajectories.ipynb #fb0ba813
 @draw_points.register(Wasserstein)
@@ -150,6 +151,9 @@ def plot_trajectory(
     else:
         times = np.linspace(*search_range(fit, None), 221)
         axis, points = fit.predictors_.axes[0], fit.space.unembed(fit.coordinates_at(times[:, None]))
-    ax = axes_for(ax, (8, 2.1) if points.ndim == 3 else (6.4, 4))
+    ax, names = (
+        axes_for(ax, (8, 2.1) if points.ndim == 3 else (6.4, 4)),
+        fit.columns_ if names is None else names,
+    )
     draw_points(fit.space, points, times, axis, ax, label and plain(label), names)
     return ax

@@ -18,8 +18,8 @@ from frechet_warp.plots.style import (
     GREY,
     PALETTE,
     axes_for,
-    axis_label,
     drawable,
+    label_time,
     length_unit,
     name_of,
     plain,
@@ -37,7 +37,7 @@ def _chosen(warp: Warping, highlight: Sequence[Any] | None) -> tuple[list[int], 
     named = (
         order[[0, 1, -2, -1]]
         if highlight is None
-        else [data.position(label) for label in ([highlight] if isinstance(highlight, str) else highlight)]
+        else [data.position(label) for label in ([highlight] if np.isscalar(highlight) else highlight)]
     )
     named = list(dict.fromkeys(named))
     return named, [subject for subject in order[:: -(-len(order) // 200)] if subject not in named]
@@ -53,6 +53,8 @@ def _draw_subjects(
         if subject in named:
             turn, color = divmod(named.index(subject), len(PALETTE) - 1)
             style = {"color": PALETTE[color], "ls": ["-", "--", ":"][turn % 3], "lw": 1.7, "zorder": 3}
+        if len(times) < 12:  # lines between distant observations would suggest a shape that was never seen
+            style |= {"marker": "o", "ms": 4, "lw": 0.4}
         (lines[subject],) = ax.plot(
             drawable(window.axis, window.start + window.span * times), values, **style
         )
@@ -80,7 +82,8 @@ def plot_leads(warp: Warping, highlight: Sequence[Any] | None = None, ax: Axes |
         curves[subject] = times, window.span * (evaluate(fit.clocks[[subject]], times)[0] - times)
     ax.axhline(0, color="black", lw=0.8)
     _name(ax, _draw_subjects(ax, warp, curves, named), list(warp.subjects_[named]))
-    ax.set(xlabel=axis_label(window.axis), ylabel=f"lead ({length_unit(window.axis)})")
+    label_time(ax, window.axis)
+    ax.set_ylabel(f"lead ({length_unit(window.axis)})")
     return ax
 
 # %% ../../nbs/plots/03_warping.ipynb #3426115d
@@ -103,7 +106,7 @@ def plot_alignment(
 
     def values_of(z: Array) -> Array:
         if functional or is_number:
-            return apply_functional(functional or float, space.unembed(z))
+            return apply_functional(functional or float, space, z)
         return np.sqrt(space.distance_table(z, fit.template[:1])[:, 0])
 
     pair = (
@@ -133,6 +136,8 @@ def plot_alignment(
     )
     _name(after, lines + template, [*warp.subjects_[named], "template"])
     what = name_of(functional) if functional or is_number else "distance from the template's start"
-    before.set(title="observed", xlabel=axis_label(window.axis), ylabel=what)
-    after.set(title="aligned", xlabel=f"template {axis_label(window.axis)}")
+    before.set(title="observed", ylabel=what)
+    after.set_title("aligned")
+    label_time(before, window.axis)
+    label_time(after, window.axis, "template ")
     return before, after

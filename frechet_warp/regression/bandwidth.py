@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from warnings import catch_warnings, simplefilter
@@ -19,7 +20,7 @@ from .weights import Smoother
 from ..spaces.base import Space, row_dot
 
 # %% auto #0
-__all__ = ['smallest_bandwidth', 'is_steady', 'Search', 'choose_bandwidth']
+__all__ = ['smallest_bandwidth', 'is_steady', 'Search', 'Choice', 'choose_bandwidth']
 
 # %% ../../nbs/regression/04_bandwidth.ipynb #13a0fead
 def smallest_bandwidth(x: Array, kernel: Kernel) -> float:
@@ -96,27 +97,43 @@ def _pooled(space: Space, data: Cells, bins: int) -> tuple[Cells, Array]:
     return pool(space, data, bins), np.ptp(data.x, axis=0) / bins
 
 
-def choose_bandwidth(
-    space: Space, data: Cells, kernel: Kernel, degree: int, block: float = 0
-) -> tuple[Array, dict[tuple[float, ...], float]]:
-    "The cross-validated bandwidth (p,), and the mean squared error of each bandwidth that was tried."
+@dataclass(frozen=True)
+class Choice:
+    "A `bandwidth` (p,), whether it `widens` where the data are sparse, and the mean squared errors `tried`."
+
+    bandwidth: Array
+    widens: bool
+    tried: dict[tuple[float, ...], float]
+
+    @property
+    def error(self) -> float:
+        return self.tried.get(tuple(self.bandwidth.tolist()), np.inf)
+
+
+def _cross_validate(
+    space: Space, data: Cells, kernel: Kernel, degree: int, block: float, floor: Array, widens: bool
+) -> Choice:
     predictors, extent = data.x.shape[1], np.ptp(data.x, axis=0)
-    floor = np.array([smallest_bandwidth(column, kernel) for column in data.x.T])
     highest = np.maximum(2 * extent / kernel.sd, 2 * floor)
     budget = space.cheap_sample * (1 if predictors > 1 else 0.5 if data.groups is None else 0.125)
     bins, tried = max(int(budget ** (1 / predictors)), 3), dict[tuple[float, ...], float]()
     while True:
         cells, width = _pooled(space, data, bins)
         lowest = np.minimum(np.maximum(floor, 0.7 * width / kernel.sd), highest / 2)
-        score = partial(held_out_error, space, cells, kernel, degree, block)
+        score = partial(held_out_error, space, cells, kernel, degree, block, widens=widens)
         search = Search(
             score, rounding=1e-20 * data.masses.sum() * space.distance_table(cells.z[:1], cells.z).max()
         )
         search.climb(lowest, highest)
+        if (
+            not search.ranked() and width.any() and len(cells.x) < 10 and bins < 10**6
+        ):  # an outlier left the rest in one cell
+            bins *= 4
+            continue
         if not search.ranked():
             raise ValueError(
                 "cross-validation leaves too few distinct values of x to fit; "
-                "give a bandwidth, more data or groups, or a shorter block"
+                "drop collinear or categorical predictors, shorten block, or give a bandwidth"
             )
         if predictors > 1:
             search.tune_each(lowest, highest)
@@ -125,10 +142,33 @@ def choose_bandwidth(
         if not coarse.any() or len(cells.x) > (20_000 if predictors == 1 else 1_200):
             break
         bins, highest = (4 * bins, 6 * lowest) if predictors == 1 else (2 * bins, highest)
-    smoother = Smoother(cells.x, cells.masses, kernel, degree, highest)
+    smoother = Smoother(cells.x, cells.masses, kernel, degree, highest, widens)
     steady = (
         bandwidth
         for bandwidth in search.ranked()
-        if predictors > 1 or is_steady(replace(smoother, bandwidth=bandwidth))
+        if predictors > 1 or widens or is_steady(replace(smoother, bandwidth=bandwidth))
     )
-    return next(steady, highest), tried
+    return Choice(next(steady, highest), widens, tried)
+
+# %% ../../nbs/regression/04_bandwidth.ipynb #797e2395
+def choose_bandwidth(space: Space, data: Cells, kernel: Kernel, degree: int, block: float = 0) -> Choice:
+    "The cross-validated bandwidth for sorted `data`, leaving out groups and everything within `block`."
+    floor = np.array([smallest_bandwidth(column, kernel) for column in data.x.T])
+    fixed, gaps = (
+        _cross_validate(space, data, kernel, degree, block, floor, False),
+        np.diff(np.unique(data.x[:, 0])),
+    )
+    if (
+        len(floor) > 1
+        or len(gaps) < 30
+        or gaps.max() < 40 * np.median(gaps)
+        or fixed.bandwidth[0] > 4 * floor[0]
+    ):
+        return fixed
+    with suppress(ValueError):  # wide groups or blocks can leave it nothing to fit
+        widening = _cross_validate(
+            space, data, kernel, degree, block, np.median(gaps, keepdims=True) / kernel.sd, True
+        )
+        if widening.error < 0.9 * fixed.error:
+            return widening
+    return fixed

@@ -16,7 +16,7 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
 from ..core.axis import Axis
-from ..core.checks import Array, FrechetWarning, as_masses, blocks, check_size, reject
+from ..core.checks import Array, FrechetWarning, as_masses, blocks, check_size, in_order, reject
 from .cells import Cells
 from ..spaces.base import Space
 
@@ -27,6 +27,11 @@ __all__ = ['Predictors', 'read_pairs', 'read_training', 'FrechetRegressor']
 def _columns(x: Any, name: str) -> list[Any]:
     if isinstance(x, pd.DataFrame):
         return [x.iloc[:, column] for column in range(x.shape[1])]
+    if isinstance(x, pd.MultiIndex):
+        raise ValueError(
+            f"{name} is a MultiIndex; "
+            "select one subject with .loc[subject], or pass one level with .get_level_values"
+        )
     if np.ndim(x) > 2:
         raise ValueError(f"{name} has shape {np.shape(x)}; give (n,) or (n, predictors)")
     return list(np.asarray(x).T) if np.ndim(x) == 2 else [x if np.ndim(x) else [x]]
@@ -43,7 +48,7 @@ class Predictors:
     def of(cls, x: Any) -> Predictors:
         "The translation that suits `x`."
         columns = _columns(x, "x")
-        axes = [Axis.of(column, "x" if len(columns) == 1 else f"x[{i}]") for i, column in enumerate(columns)]
+        axes = [Axis.of(column, "x" if len(columns) == 1 else f"x{i}") for i, column in enumerate(columns)]
         return cls(axes, list(x.columns) if isinstance(x, pd.DataFrame) else None)
 
     def read(self, x: Any, name: str = "x") -> Array:
@@ -58,7 +63,10 @@ class Predictors:
                 f"{name} has shape {np.shape(x)}, but the fit has {len(self.axes)} predictors; "
                 "give a column for each"
             )
-        return np.column_stack([axis.read(column, name) for axis, column in zip(self.axes, columns)])
+        names = [name if len(columns) == 1 else f"{name} (column {axis.label})" for axis in self.axes]
+        return np.column_stack(
+            [axis.read(column, label) for axis, column, label in zip(self.axes, columns, names)]
+        )
 
     def describe(self, point: Array) -> str:
         "One row of floats in the user's terms."
@@ -76,6 +84,15 @@ def read_pairs(
     if not isinstance(space, Space):
         raise ValueError(f"space={space!r} must be an instance of a space, such as fw.Wasserstein()")
     design, points = predictors.read(x), space.check(y)
+    if (
+        all(isinstance(part, pd.Series | pd.DataFrame) for part in (x, y))
+        and not x.index.equals(y.index)
+        and x.index.sort_values().equals(y.index.sort_values())
+    ):
+        raise ValueError(
+            "x and y have the same index in different orders; "
+            "use y.loc[x.index], or pass arrays to pair rows by position"
+        )
     if len(design) != len(points):
         raise ValueError(
             f"x has {len(design)} rows and y has {len(points)}; "
@@ -86,8 +103,8 @@ def read_pairs(
 
 def read_training(
     space: Space, predictors: Predictors, x: Any, y: Any, sample_weight: Any, groups: Any
-) -> tuple[Cells, Array]:
-    "The observations that have weight, sorted, and the row that each came from."
+) -> Cells:
+    "The observations that have weight, sorted."
     design, z, masses = read_pairs(space, predictors, x, y, sample_weight)
     order = np.argsort(design[:, 0], kind="stable")
     order = order[masses[order] > 0]
@@ -101,18 +118,17 @@ def read_training(
             )
         reject(np.asarray(pd.isna(groups)), "is missing; give every row a label", "groups")
         groups = pd.factorize(np.asarray(groups)[order])[0]
-    return Cells.of(design[order], z[order], masses[order], groups), order
+    return Cells.of(design[order], z[order], masses[order], groups)
 
 # %% ../../nbs/regression/05_base.ipynb #47dbf112
 class FrechetRegressor(RegressorMixin, BaseEstimator, ABC):
-    """A Fréchet regression. Subclasses set `predictors_`, `data_` and `rows_` in `fit`, and supply the
-    weights."""
+    "A Fréchet regression. Subclasses set the attributes below in `fit`, and supply the weights."
 
     space: Space
     predictors_: Predictors
     data_: Cells
-    rows_: Array
-    block_length_: float = 0.0
+    columns_: pd.Index | None
+    block_length_: float
 
     @abstractmethod
     def coordinates_at(self, targets: Array) -> Array:
@@ -122,10 +138,19 @@ class FrechetRegressor(RegressorMixin, BaseEstimator, ABC):
     def weights_at(self, targets: Array, debiased: bool = False) -> Array:
         "The weights (k, n) on `data_`; `debiased` asks for ones whose smoothing bias is negligible."
 
+    def for_residuals(self) -> FrechetRegressor:
+        "This fit, or a smoother one if this one follows its data too closely to show their noise."
+        return self
+
     @property
     def resolution(self) -> Array:
         "For each predictor, the length over which the fit can change its course."
         return np.ptp(self.data_.x, axis=0)
+
+    @property
+    def block_(self) -> Any:
+        "The distance in x within which errors are taken to be dependent, or `None`."
+        return self.predictors_.axes[0].write_length(self.block_length_) if self.block_length_ else None
 
     @property
     def n_features_in_(self) -> int:
@@ -181,7 +206,7 @@ class FrechetRegressor(RegressorMixin, BaseEstimator, ABC):
 
     def _squared_errors(self, x: Any, y: Any, sample_weight: Any = None) -> tuple[Array, Array, Array]:
         targets = self.read_targets(x)
-        _, z, masses = read_pairs(self.space, self.predictors_, x, y, sample_weight)
+        _, z, masses = read_pairs(self.space, self.predictors_, x, in_order(y, self.columns_), sample_weight)
         if z.shape[1:] != self.data_.z.shape[1:]:
             raise ValueError(
                 f"y has points of shape {z.shape[1:]}, but the fit has {self.data_.z.shape[1:]}; "
@@ -196,6 +221,6 @@ class FrechetRegressor(RegressorMixin, BaseEstimator, ABC):
     def score(self, x: Any, y: Any, sample_weight: Any = None) -> float:
         "The Fréchet R² on (`x`, `y`): 1 is a perfect fit, and 0 is no better than their Fréchet mean."
         errors, z, masses = self._squared_errors(x, y, sample_weight)
-        if not self.space.squared_distance(z[1:], z[:-1]).max(initial=0) > 1e-28 * errors.max():
+        if not (variance := self.space.spread(z, masses)) > 1e-24 * errors.max():
             raise ValueError("y holds only one distinct point, so R² is undefined; use residuals")
-        return float(1 - np.average(errors, weights=masses) / self.space.spread(z, masses))
+        return float(1 - np.average(errors, weights=masses) / variance)

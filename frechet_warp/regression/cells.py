@@ -56,10 +56,16 @@ def pool(space: Space, data: Cells, bins: int) -> Cells:
 
 # %% ../../nbs/regression/02_cells.ipynb #075a9a20
 def held_out_error(
-    space: Space, cells: Cells, kernel: Kernel, degree: int, block: float, bandwidth: Array
+    space: Space,
+    cells: Cells,
+    kernel: Kernel,
+    degree: int,
+    block: float,
+    bandwidth: Array,
+    widens: bool = False,
 ) -> float:
     "The summed squared error of prediction, leaving out each observation, its group and all within `block`."
-    smoother, total = Smoother(cells.x, cells.masses, kernel, degree, bandwidth), 0.0
+    smoother, total = Smoother(cells.x, cells.masses, kernel, degree, bandwidth, widens), 0.0
     for rows, window in smoother.windows(cells.x):
         own = np.arange(rows.stop - rows.start), np.arange(rows.start, rows.stop) - window.start
         masses = np.tile(cells.masses[window], (len(own[0]), 1))

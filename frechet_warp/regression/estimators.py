@@ -5,6 +5,7 @@
 # %% ../../nbs/regression/06_estimators.ipynb #8cb7b52c
 from __future__ import annotations
 
+from copy import copy
 from dataclasses import replace
 from typing import Any, Self
 
@@ -40,7 +41,9 @@ def _write_bandwidth(bandwidth: Array, predictors: Predictors) -> Any:
     return lengths[0] if len(lengths) == 1 else np.array(lengths)
 
 
-def _automatic_block(space: Space, x: Any, data: Cells) -> float:
+def _read_block(block: Any, space: Space, x: Any, predictors: Predictors, data: Cells) -> float:
+    if not (isinstance(block, str) and block == "auto"):
+        return 0.0 if block is None else predictors.axes[0].read_length(block, "block")
     if data.x.shape[1] > 1:
         return 0.0
     times = data.x[:, 0]
@@ -65,9 +68,10 @@ class LocalFrechet(Summarised, FrechetRegressor):
     `bandwidth` is in the units of x (a duration for dates): one value, one per predictor, or "cv".
     `kernel` is "gaussian", "epanechnikov", "quartic", "uniform" or a function. `degree` is 1 or 0.
     `block` is the distance in x within which errors are dependent: cross-validation and the bootstrap
-    treat such neighbours together. "auto" detects overlapping windows; `None` assumes independence.
+    treat such neighbours together. "auto" detects overlapping windows, but no other dependence.
 
     After `fit`: `bandwidth_`, `block_`, and `cv_curve_`, a DataFrame of the scores (`None` without "cv").
+    `widens_` is true if "cv" met outlying x, and widens the bandwidth where the data are sparse.
     """
 
     def __init__(
@@ -95,29 +99,38 @@ class LocalFrechet(Summarised, FrechetRegressor):
             if isinstance(self.bandwidth, str) and self.bandwidth == "cv"
             else _read_bandwidth(self.bandwidth, predictors)
         )
-        data, rows = read_training(self.space, predictors, x, y, sample_weight, groups)
-        if isinstance(self.block, str) and self.block == "auto":
-            block = _automatic_block(self.space, x, data)
-        else:
-            block = 0.0 if self.block is None else predictors.axes[0].read_length(self.block, "block")
-        curve = None
+        data = read_training(self.space, predictors, x, y, sample_weight, groups)
+        block, curve, widens = _read_block(self.block, self.space, x, predictors, data), None, False
         if bandwidth is None:
-            bandwidth, tried = choose_bandwidth(self.space, data, kernel, self.degree, block)
-            curve = _score_table(tried, predictors)
-        self.predictors_, self.data_, self.rows_, self.block_length_ = predictors, data, rows, block
-        self.smoother_ = Smoother(data.x, data.masses, kernel, self.degree, bandwidth)
-        self.bandwidth_, self.cv_curve_ = _write_bandwidth(bandwidth, predictors), curve
-        self.block_ = predictors.axes[0].write_length(block) if block else None
+            choice = choose_bandwidth(self.space, data, kernel, self.degree, block)
+            bandwidth, widens, curve = choice.bandwidth, choice.widens, _score_table(choice.tried, predictors)
+        self.predictors_, self.data_, self.columns_, self.block_length_ = (
+            predictors,
+            data,
+            getattr(y, "columns", None),
+            block,
+        )
+        self.smoother_ = Smoother(data.x, data.masses, kernel, self.degree, bandwidth, widens)
+        self.bandwidth_, self.cv_curve_, self.widens_ = _write_bandwidth(bandwidth, predictors), curve, widens
         return self
 
     @property
     def resolution(self) -> Array:
         return self.smoother_.bandwidth * self.smoother_.kernel.sd
 
+    def for_residuals(self) -> LocalFrechet:
+        wider, x = copy(self), self.data_.x
+        probes = x[np.linspace(0, len(x) - 1, 31).astype(int)]
+        while np.median((wider.smoother_.weights(probes)[0] ** 2).sum(axis=1)) > 0.3 and wider.resolution[
+            0
+        ] < np.ptp(x):
+            wider.smoother_ = replace(wider.smoother_, bandwidth=1.2 * wider.smoother_.bandwidth)
+        return wider
+
     def _explained(self, empty: EmptyWindow) -> ValueError:
         remedy = "the data do not vary enough to fit a line; drop a collinear predictor, or use degree=0"
         if np.isfinite(empty.factor):
-            needed = _write_bandwidth(empty.factor * self.smoother_.bandwidth, self.predictors_)
+            needed = _write_bandwidth(1.01 * empty.factor * self.smoother_.bandwidth, self.predictors_)
             remedy = (
                 "use a bandwidth of at least "
                 f"{format(needed, '.3g') if isinstance(needed, float) else needed}"
@@ -138,7 +151,9 @@ class LocalFrechet(Summarised, FrechetRegressor):
         if debiased and len(np.unique(smoother.x)) > 2:
             # A quadratic has no bias of order b². Its wider window offsets part of its extra variance.
             smoother = replace(smoother, degree=2, bandwidth=1.15 * smoother.bandwidth)
-            while not is_steady(smoother) and smoother.bandwidth[0] < 100 * np.ptp(smoother.x):
+            while not (smoother.widens or is_steady(smoother)) and smoother.bandwidth[0] < 100 * np.ptp(
+                smoother.x
+            ):
                 smoother = replace(smoother, bandwidth=1.2 * smoother.bandwidth)
         try:
             return smoother.determined_weights(targets)
@@ -146,7 +161,7 @@ class LocalFrechet(Summarised, FrechetRegressor):
             raise self._explained(empty) from None
 
     def facts(self) -> dict[str, Any]:
-        how = "given" if self.cv_curve_ is None else "cross-validated"
+        how = "given" if self.cv_curve_ is None else "cross-validated" + ", wider where sparse" * self.widens_
         return {
             "space": self.space,
             "observations": len(self.data_.x),
@@ -158,20 +173,21 @@ class LocalFrechet(Summarised, FrechetRegressor):
 
 # %% ../../nbs/regression/06_estimators.ipynb #892fd532
 class GlobalFrechet(Summarised, FrechetRegressor):
-    "Global Fréchet regression of points in `space`: the counterpart of linear regression."
+    "Global Fréchet regression of points in `space`, like linear regression. `block` is as in `LocalFrechet`."
 
-    def __init__(self, space: Space) -> None:
-        self.space = space
+    def __init__(self, space: Space, block: Any = "auto") -> None:
+        self.space, self.block = space, block
 
     def fit(self, x: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
         """Fit to `x`, (n,) or (n, p), and `y`, (n, *point). `groups` marks repeated measures for the
         bootstrap."""
         predictors = Predictors.of(x)
-        data, rows = read_training(self.space, predictors, x, y, sample_weight, groups)
+        data = read_training(self.space, predictors, x, y, sample_weight, groups)
         design = _design(data.x, data.x) * np.sqrt(data.masses[:, None])
         if np.linalg.matrix_rank(design, rtol=1e-10) < design.shape[1]:
             raise ValueError("the columns of x are collinear, or outnumber its rows; drop a predictor")
-        self.predictors_, self.data_, self.rows_ = predictors, data, rows
+        self.block_length_ = _read_block(self.block, self.space, x, predictors, data)
+        self.predictors_, self.data_, self.columns_ = predictors, data, getattr(y, "columns", None)
         self.solution_ = np.linalg.pinv(design) * np.sqrt(data.masses)
         return self
 

@@ -13,7 +13,7 @@ from ..core.checks import Array
 from ..spaces.base import Space
 
 # %% auto #0
-__all__ = ['step_correlations', 'window_length', 'overlap', 'declared_overlap']
+__all__ = ['step_correlations', 'window_length', 'overlap', 'seems_dependent', 'declared_overlap']
 
 # %% ../../nbs/regression/03_overlap.ipynb #7f7836af
 def step_correlations(space: Space, z: Array) -> Array:
@@ -60,8 +60,18 @@ def overlap(space: Space, x: Array, z: Array) -> float:
         return 0.0
     return float((window_length(step_correlations(space, z)) - 1) * spacing)
 
+# %% ../../nbs/regression/03_overlap.ipynb #3eba5952
+def seems_dependent(space: Space, z: Array) -> bool:
+    "Whether the noise of neighbours in the series `z` seems to be positively correlated."
+    correlations = step_correlations(space, z[:2000])
+    return len(correlations) > 3 and correlations[1] + 0.5 - 1.5 * correlations[2:4].mean() > max(
+        0.2, 4 / np.sqrt(len(z))
+    )
+
 # %% ../../nbs/regression/03_overlap.ipynb #17312a5a
 def declared_overlap(times: Any, x: Array) -> float:
     "The overlap noted on the user's `times`, as a distance in their sorted values `x`; 0 if there is none."
-    rows, neighbours = getattr(times, "attrs", {}).get("overlapping_windows", (0, 0))
-    return float(neighbours * np.median(np.diff(x))) if rows and rows == len(times) else 0.0
+    neighbours = getattr(times, "attrs", {}).get("overlapping_windows", 0)
+    # The index still counts the windows after the user has dropped some.
+    steps = np.ptp(times.index) if neighbours and times.index.dtype.kind == "i" else 0
+    return float(neighbours * np.ptp(x) / steps) if steps else 0.0

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -68,6 +69,20 @@ class Smoother:
     kernel: Kernel
     degree: int
     bandwidth: Array
+    widens: bool = False  # whether the bandwidth grows where the one predictor is sparse
+
+    @cached_property
+    def _distinct(self) -> Array:
+        return np.unique(self.x)
+
+    def _bandwidths(self, centres: Array) -> Array:
+        "The bandwidth at each centre, (k, p): if it `widens`, enough for a few distinct values in reach."
+        if not self.widens:
+            return np.broadcast_to(self.bandwidth, centres.shape)
+        x, count = self._distinct, min(2 * self.degree + 3, len(self._distinct))
+        firsts = (x.searchsorted(centres) - np.arange(count + 1)).clip(0, len(x) - count)
+        radius = np.maximum(centres - x[firsts], x[firsts + count - 1] - centres).min(axis=1, keepdims=True)
+        return np.maximum(self.bandwidth, radius / min(2 * self.kernel.sd, self.kernel.safe_reach))
 
     def _centres(self, targets: Array) -> Array:
         margin = 3 * self.bandwidth * self.kernel.sd
@@ -79,14 +94,16 @@ class Smoother:
         "Weights (k, window) at `targets` (k, p), and which are determined. `masses` may differ by row."
         x, centres = self.x[window], self._centres(targets)
         kernel, features = self.masses[window] if masses is None else masses, []
-        for column, (bandwidth, extent) in enumerate(zip(self.bandwidth, np.ptp(self.x, axis=0))):
+        for column, (bandwidth, extent) in enumerate(
+            zip(self._bandwidths(centres).T, np.ptp(self.x, axis=0))
+        ):
             u = x[:, column] - centres[:, column, None]
-            u *= 1 / bandwidth
+            u *= 1 / bandwidth[:, None]
             factor = self.kernel.function(u)
             kernel = np.multiply(factor, kernel, out=factor)
             at_target = (targets - centres)[:, column] / bandwidth
-            if bandwidth > extent > 0:  # keeps the spread of a feature near one
-                u, at_target = u * (bandwidth / extent), at_target * (bandwidth / extent)
+            if bandwidth[0] > extent > 0:  # keeps the spread of a feature near one
+                u, at_target = u * (bandwidth[0] / extent), at_target * (bandwidth[0] / extent)
             features += [
                 (u if power == 1 else u**power, at_target**power) for power in range(1, self.degree + 1)
             ]
@@ -94,12 +111,13 @@ class Smoother:
 
     def windows(self, targets: Array) -> Iterator[tuple[slice, slice]]:
         "Blocks of the sorted `targets`, each with the window of the design that it reaches."
-        centres, reach = self._centres(targets)[:, 0], self.bandwidth[0] * self.kernel.reach
+        centres = self._centres(targets)
+        centres, reach = centres[:, 0], self._bandwidths(centres)[:, 0] * self.kernel.reach
         first = self.x[:, 0].searchsorted(centres - reach).clip(max=len(self.x) - 1)
         last = np.maximum(self.x[:, 0].searchsorted(centres + reach, "right"), first + 1)
         # Rows enough for a fast product, yet few enough for the block to stay in cache.
         for rows in blocks(len(targets), np.clip((last - first).max(), 256, 4096), 2**15 + 2**14):
-            yield rows, slice(first[rows.start], last[rows.stop - 1])
+            yield rows, slice(first[rows].min(), last[rows].max())
 
     def predict(self, space: Space, z: Array, targets: Array) -> Array:
         "The fit to the coordinates `z` at `targets` (k, p), in any order."

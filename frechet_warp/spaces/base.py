@@ -79,7 +79,6 @@ class Space(ABC):
     "A metric space with weighted Fréchet means. Derive from `FlatSpace` or `CurvedSpace` where you can."
 
     point_ndim = 1  # axes of one point
-    takes_stacks = True  # whether `distance` broadcasts over leading axes
     cheap_sample = 500  # up to this n, n means of n points each are affordable
 
     def distance(self, a: Any, b: Any) -> Any:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..core.checks import Array, blocks, reject
+from ..core.checks import Array, as_numbers, blocks, reject
 from .base import row_dot
 from .flat import FlatSpace
 from frechet_warp.spaces.matrices import (
@@ -75,8 +75,11 @@ class Correlation(FlatSpace):
         return y
 
     def project(self, z: Array) -> Array:
-        "The nearest correlation matrix to each symmetric matrix of `z`, shape (n, q, q)."
-        nearest = np.array(z, dtype=float)
+        "The nearest correlation matrix to each matrix of `z`, shape (n, q, q)."
+        z = as_numbers(z, "z")
+        if z.ndim != 3 or z.shape[1] != z.shape[2]:
+            raise ValueError(f"z has shape {z.shape}; give a stack of square matrices, such as [matrix]")
+        nearest = (z + z.mT) / 2
         diagonals(nearest)[...] = 1
         outside = np.flatnonzero(indefinite(nearest, 1e-12))
         for rows in blocks(len(outside), nearest[:1].size, 2**16):

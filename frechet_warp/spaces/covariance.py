@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -27,25 +28,34 @@ class CovarianceSpace(Space):
     metric = ""
     accepts_singular = False
 
-    def validate(self, y: Array) -> Array:
-        y = symmetrised(y)
-        deviations = np.sqrt(abs(diagonals(y)))
-        deviations = np.where(deviations > 0, deviations, deviations.max(axis=1, keepdims=True) + 1e-150)
-        correlations = y / deviations[:, :, None] / deviations[:, None]
-        reject(
-            indefinite(correlations, ROUNDING * y.shape[1]),
-            "has a negative eigenvalue, so it is not a covariance matrix; compute it from complete rows",
-        )
+    def check(self, y: Any, name: str = "y") -> Array:
+        points = super().check(y, name)
         if not self.accepts_singular:
+            least = 1e-6 if np.asarray(y).dtype == np.float32 else 1e-12
             remedy = "shrink it towards the identity with fw.shrink(y, 0.01), or use metric='power'"
             reject(
-                indefinite(correlations, -1e-12),
+                indefinite(_standardised(points), -least),
                 f"is singular, which metric={self.metric!r} cannot take; {remedy}",
+                name,
             )
+        return points
+
+    def validate(self, y: Array) -> Array:
+        y = symmetrised(y)
+        reject(
+            indefinite(_standardised(y), ROUNDING * y.shape[1]),
+            "has a negative eigenvalue, so it is not a covariance matrix; compute it from complete rows",
+        )
         return y
 
     def __repr__(self) -> str:
         return f"Covariance(metric={self.metric!r})"
+
+
+def _standardised(y: Array) -> Array:
+    deviations = np.sqrt(abs(diagonals(y)))
+    deviations = np.where(deviations > 0, deviations, deviations.max(axis=1, keepdims=True) + 1e-150)
+    return y / deviations[:, :, None] / deviations[:, None]
 
 
 def _power(matrices: Array, exponent: float) -> Array:
@@ -95,12 +105,13 @@ class LogEuclideanCovariance(CovarianceSpace, FlatSpace):
 
     metric = "log_euclidean"
 
-    def validate(self, y: Array) -> Array:
-        y = super().validate(y)
+    def check(self, y: Any, name: str = "y") -> Array:
+        y = super().check(y, name)
         reject(
             indefinite(y, -1e-15 * diagonals(y).max(axis=1)),
             "is too near singular for a logarithm; "
             "put the variables in like units, or use fw.shrink(y, 0.01)",
+            name,
         )
         return y
 

@@ -54,7 +54,7 @@ class MetricSpace(Space):
     Without it, a mean is the best of the observed objects that have a non-zero weight.
     """
 
-    takes_stacks, cheap_sample = False, 300
+    cheap_sample = 300
 
     def __init__(
         self, distance: Callable[[Any, Any], float], mean: Callable[[list[Any], Array], Any] | None = None

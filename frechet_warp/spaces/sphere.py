@@ -118,7 +118,7 @@ class Composition(UnitVectors):
     def validate(self, y: Array) -> Array:
         reject(y < -1e-9, "has a negative proportion; set it to 0 if it is a rounding error")
         reject(
-            abs(y.sum(axis=1) - 1) > max(1e-3, 1e-4 * y.shape[1]),
+            abs(y.sum(axis=1) - 1) > np.clip(1e-4 * y.shape[1], 1e-3, 0.02),
             "does not sum to 1; divide each row by its sum",
         )
         y = np.maximum(y, 0)

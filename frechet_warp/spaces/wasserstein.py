@@ -75,15 +75,27 @@ class Wasserstein(FlatSpace):
         "The quadrature weight of each level."
         return _widths(None if self.probs is None else tuple(self.probs.tolist()), count)
 
-    def check(self, y: Any, name: str = "y") -> Array:
-        points = super().check(y, name)
-        columns = np.asarray(getattr(y, "columns", [2]))
-        are_levels = columns.dtype.kind == "f" and (abs(columns - 0.5) <= 0.5).all()
-        if are_levels and not np.allclose(columns, self.levels(len(columns))):
+    def check_labels(self, y: Any, name: str = "y") -> None:
+        "Refuse a DataFrame, or a row of one, that is labelled with other levels than this space's."
+        labels = np.asarray(y.axes[-1] if hasattr(y, "axes") else [2])
+        are_levels = labels.dtype.kind == "f" and (abs(labels - 0.5) <= 0.5).all()
+        if are_levels and not (
+            len(levels := self.levels(len(labels))) == len(labels) and np.allclose(labels, levels)
+        ):
             raise ValueError(
-                f"the columns of {name} are not this space's levels; use Wasserstein(probs={name}.columns)"
+                f"the labels of {name} are not this space's levels; use Wasserstein(probs=frame.columns)"
             )
-        return points
+
+    def check(self, y: Any, name: str = "y") -> Array:
+        self.check_labels(y, name)
+        return super().check(y, name)
+
+    def distance(self, a: Any, b: Any) -> Any:
+        """The 2-Wasserstein distance between rows of quantiles, in the units of the data. Leading axes
+        broadcast."""
+        self.check_labels(a, "a")
+        self.check_labels(b, "b")
+        return super().distance(a, b)
 
     def validate(self, y: Array) -> Array:
         if self.probs is not None and y.shape[1] != len(self.probs):
@@ -94,7 +106,10 @@ class Wasserstein(FlatSpace):
         low, high = self.support
         if len(_decreasing(y)) == 0 and y[:, 0].min() >= low and y[:, -1].max() <= high:
             return y
-        slack = 1e-6 * abs(y).max(axis=1, keepdims=True)  # single-precision rounding
+        size = abs(y).max(axis=1, keepdims=True)
+        slack = np.minimum(
+            1e-6 * size, 1e-3 * np.ptp(y, axis=1, keepdims=True) + 1e-12 * size
+        )  # rounding, not signal
         mended = np.maximum.accumulate(y, axis=1)
         reject(
             mended - y > slack,
@@ -117,7 +132,10 @@ class Wasserstein(FlatSpace):
 
     def from_samples(self, samples: Any, weights: Any = None) -> Array:
         "Quantiles (n, levels) of n sequences of values, of any lengths; `weights` has the same layout."
-        samples = list(samples.to_numpy() if hasattr(samples, "columns") else samples)
+        samples, weights = (
+            rows.to_numpy() if hasattr(rows, "columns") else rows for rows in (samples, weights)
+        )
+        samples = list(samples)
         weights = [None] * len(samples) if weights is None else list(weights)
         if len(weights) != len(samples):
             raise ValueError(

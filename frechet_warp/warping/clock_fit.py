@@ -49,6 +49,12 @@ class ClockSample:
         "Each subject's sum of one number per observation."
         return np.bincount(self.data.owner, values)
 
+    def trust(self, residuals: Array | None = None) -> Array:
+        "For each observation, 1, or less if its subject misfits over five times as much as the median one."
+        residuals = self.features - np.median(self.features, axis=0) if residuals is None else residuals
+        misfits = self.data.averages(row_dot(residuals, residuals)) + 1e-5
+        return np.minimum(5 * np.median(misfits) / misfits, 1)[self.data.owner]
+
     def amplitudes(self, template: Array, weights: Array) -> Array:
         "Each subject's best positive multiple of `template` (N, d); ones if amplitudes are not fitted."
         if not self.scaled:
@@ -102,7 +108,12 @@ class ClockModel:
         factors = amplitudes[sample.data.owner, None]
         residuals, velocity = sample.features - factors * template, factors * self.at(times, 1)
         return Linearisation(
-            times, weights, residuals, row_dot(velocity, velocity), row_dot(velocity, residuals), amplitudes
+            times,
+            weights * sample.trust(residuals),
+            residuals,
+            row_dot(velocity, velocity),
+            row_dot(velocity, residuals),
+            amplitudes,
         )
 
     def objective(self, sample: ClockSample, parameters: Array, weights: Array) -> Array:
@@ -140,8 +151,9 @@ class ClockModel:
 
 # %% ../../nbs/warping/06_clock_fit.ipynb #c9ae60f7
 def _search_each(subjects: list[tuple[Array, Array]], nodes: Array, template: Array, free: bool) -> Array:
+    penalty = 0.3 * template.var(axis=0).sum() + 1e-9
     steps, found = (
-        row_dot(np.diff(template, axis=0), np.diff(template, axis=0)) + 0.3 * np.diff(nodes) ** 2,
+        row_dot(np.diff(template, axis=0), np.diff(template, axis=0)) + penalty * np.diff(nodes) ** 2,
         [],
     )
     for _, group in groupby(
@@ -153,7 +165,7 @@ def _search_each(subjects: list[tuple[Array, Array]], nodes: Array, template: Ar
             table = euclidean_table(together.reshape(-1, together.shape[2]), template).reshape(
                 len(times), -1, len(nodes)
             )
-            table = np.ascontiguousarray(table.mT) + 0.3 * (times[:, None] - nodes)[..., None] ** 2
+            table = np.ascontiguousarray(table.mT) + penalty * (times[:, None] - nodes)[..., None] ** 2
             found.append(np.empty((table.shape[2], 6 if free else 9)))
             lattice_warps(
                 table,
@@ -213,16 +225,17 @@ def _survey(sample: ClockSample) -> tuple[int, float]:
 
 def _searched_start(sample: ClockSample, central: int, n_jobs: int | None) -> Array:
     rows, size = sample.data.rows(central), spline_size(sample.data)
-    times, features = sample.data.times[rows], sample.features[rows]
+    times, features, weights = sample.data.times[rows], sample.features[rows], sample.trust()[rows]
     for _ in range(2):
-        parameters = search(sample, SplineSmoother(times, np.ones(len(times)), size).fit(features), n_jobs)
-        parameters = sample.family.centred(parameters)
-        times, features = sample.template_times(parameters), sample.features
+        parameters = sample.family.centred(
+            search(sample, SplineSmoother(times, weights, size).fit(features), n_jobs)
+        )
+        times, features, weights = sample.template_times(parameters), sample.features, sample.trust()
     return parameters
 
 # %% ../../nbs/warping/06_clock_fit.ipynb #df9803a1
-def _noise(fit: Linearisation, owner: Array) -> tuple[Array, Array]:
-    along = fit.pulls / np.sqrt(fit.speeds + 1e-200)
+def _noise(fit: Linearisation, trust: Array, owner: Array) -> tuple[Array, Array]:
+    along = fit.pulls * np.sqrt(trust / (fit.speeds + 1e-200))
     nodes = np.linspace(fit.times.min(), fit.times.max(), 25)
     cells = np.rint(np.interp(fit.times, nodes, np.arange(25)) + 1e-6).astype(int)
     sums, counts = (
@@ -248,17 +261,19 @@ def next_round(sample: ClockSample, parameters: Array, last: Round | None, pinch
     times = sample.template_times(parameters)
     if last is None:
         noise, factors, lasting = (np.zeros(1), np.ones(1)), np.ones(len(times)), np.ones(1)
-        covariance = np.diag(0.1 / np.maximum(family.frequencies, 1) ** 2)
+        covariance, trust = np.diag(0.1 / np.maximum(family.frequencies, 1) ** 2), sample.trust()
     else:
         noise, factors = last.model.noise, (last.fit.amplitudes / last.fit.amplitudes.mean())[data.owner]
-        covariance, lasting = last.model.covariance, persistence(last.fit.residuals, data.owner)
-    smoother = SplineSmoother(times, factors**2 / np.interp(times, *noise), spline_size(data))
+        covariance, trust = last.model.covariance, sample.trust(last.fit.residuals)
+        lasting = persistence(last.fit.residuals * np.sqrt(trust[:, None]), data.owner)
+    smoother = SplineSmoother(times, trust * factors**2 / np.interp(times, *noise), spline_size(data))
     model = ClockModel(
         smoother.fit(sample.features / factors[:, None], lasting), noise, covariance, 0 * covariance
     )
     fit = model.linearise(sample, parameters)
-    noise = _noise(fit, data.owner)
-    fit = replace(fit, weights=1 / np.interp(times, *noise))
+    trust = sample.trust(fit.residuals)
+    noise = _noise(fit, trust, data.owner)
+    fit = replace(fit, weights=trust / np.interp(times, *noise))
     hessians, scores = fit.quadratic(sample, parameters)
     for _ in range(3):
         covariance = update_prior(family, covariance, hessians, scores)
@@ -276,18 +291,29 @@ def _better_start(sample: ClockSample, n_jobs: int | None) -> tuple[Round, float
     central, pinching = _survey(sample)
     searched = _searched_start(sample, central, n_jobs)
     rivals = [next_round(sample, start, None, pinching) for start in (0 * searched, searched)]
-    for _ in range(2):
-        weight, misfits = (
-            max(1 / np.mean(1 / rival.fit.weights) for rival in rivals),
-            [(rival.fit.residuals**2).sum() for rival in rivals],
+    for number in range(3):
+        weights = max((rival.fit.weights for rival in rivals), key=np.median)
+        unwarped, warped = (
+            weights @ row_dot(rival.fit.residuals, rival.fit.residuals) + rival.complexity for rival in rivals
         )
-        if weight * (misfits[0] - misfits[1]) > 50 * len(searched):  # far more than matching noise could gain
-            return rivals[1], pinching
+        if number == 2 or unwarped - warped > 50 * len(searched):  # far more than matching noise could gain
+            break
         rivals = [
             next_round(sample, sample.family.centred(rival.parameters), rival, pinching) for rival in rivals
         ]
-    weight = max(1 / np.mean(1 / rival.fit.weights) for rival in rivals)
-    return min(rivals, key=lambda rival: weight * (rival.fit.residuals**2).sum() + rival.complexity), pinching
+    return rivals[int(warped < unwarped)], pinching
+
+
+def _carries_timing(sample: ClockSample, fit: Linearisation) -> bool:
+    "Whether the template explains more of the change within subjects than chance would."
+
+    def change(values: Array) -> float:
+        means = np.column_stack([sample.data.averages(column) for column in values.T])
+        return float(fit.weights @ ((values - means[sample.data.owner]) ** 2).sum(axis=1))
+
+    return (
+        change(sample.features) - change(fit.residuals) > 3 * len(sample.data) + 10 * sample.features.shape[1]
+    )
 
 
 def fit_clocks(sample: ClockSample, n_jobs: int | None) -> tuple[ClockModel, Array]:
@@ -309,11 +335,12 @@ def fit_clocks(sample: ClockSample, n_jobs: int | None) -> tuple[ClockModel, Arr
         in_errors = np.sqrt(sample.totals(state.fit.weights * state.fit.speeds * moved).mean())
         if number > 4 and (in_errors < 0.05 or np.sqrt(moved.mean()) < 2e-5):
             break
-    else:
-        if in_errors > 0.2 and np.sqrt(moved.mean()) > 1e-3:
-            warn(
-                "the warps have not settled; the subjects may not share one trajectory",
-                FrechetWarning,
-                stacklevel=3,
-            )
+    if not _carries_timing(sample, state.fit):
+        return state.model, 0 * state.parameters
+    if in_errors > 0.2 and np.sqrt(moved.mean()) > 1e-3:
+        warn(
+            "the warps have not settled; the subjects may not share one trajectory",
+            FrechetWarning,
+            stacklevel=3,
+        )
     return state.model, state.parameters

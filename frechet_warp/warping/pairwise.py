@@ -8,17 +8,18 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any, Self
+from warnings import warn
 
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
-from ..core.checks import Array, blocks, check_choice, check_count
+from ..core.checks import Array, FrechetWarning, blocks, check_choice, check_count
 from ..core.parallel import run_jobs, single_threaded
 from ..regression.kernels import as_kernel
 from ..spaces.base import Space, group_means
 from .clock_fit import ClockSample, best_clocks, fit_clocks
 from .clocks import ClockFamily
-from .results import Alignment, Warping, check_ends, result_grid
+from .results import Alignment, Warping, check_ends, common_cells, result_grid
 from .solver import pair_tables, path_steps, solve_pairs
 from .splines import Features
 from .trajectories import Trajectories, read_sample
@@ -31,11 +32,12 @@ __all__ = ['MOST_PAIRS', 'partner_weights', 'Partners', 'mean_warps', 'PairwiseW
 # %% ../../nbs/warping/09_pairwise.ipynb #8f5401f8
 def partner_weights(costs: Array, is_self: Array, average: str) -> Array:
     "The weights of one subject's partners, given the cost of each pair."
+    is_self = is_self | (costs < 1e-9)  # a copy of the subject must not take all the weight
     weights, others = np.ones(len(costs)), costs[~is_self]
     if average == "weighted" and len(others):
-        weights[~is_self] = 1 / (others + 1e-12)
+        weights[~is_self] = 1 / others
     elif average == "truncated" and len(others):
-        weights[~is_self] = others <= np.quantile(others, 0.9, method="higher") + 1e-12
+        weights[~is_self] = others <= np.sort(others)[-1 - len(others) // 10] + 1e-12
     weights[~is_self] *= len(others) / max(weights[~is_self].sum(), 1e-300)
     return weights / len(costs)
 
@@ -196,6 +198,15 @@ class PairwiseWarping(Warping):
             np.ones(clocks.size),
         )
         fit = Alignment(data, clocks, np.ones(len(data)), grid, template)
+        if np.ptp(data.ranges, axis=1).min() < 0.5 or (
+            np.median(np.diff(data.starts)) < 8 and not common_cells(data)
+        ):
+            warn(
+                "some subjects are too sparse, or cover too little of the window, to be compared in pairs; "
+                "use TemplateWarping, which pools them",
+                FrechetWarning,
+                stacklevel=2,
+            )
         check_ends(fit)
         self._publish(fit, aligned)
         self._presmoothing, self._partners, self._anchor, self._paths, self._training = (
@@ -212,7 +223,8 @@ class PairwiseWarping(Warping):
         return self
 
     def _align(self, data: Trajectories) -> None:
-        known, paths = self.alignment_, self._presmoothing.paths(data, unit_grid(self._paths.shape[1]))
+        known, grid = self.alignment_, unit_grid(self._paths.shape[1])
+        paths = self._presmoothing.paths(data, grid, follow(self.space, known.nodes, known.template, grid))
         knots = mean_warps(self._partners, paths, np.full(len(data), -1), self.average, self.n_jobs)
         clocks, self._paths = np.interp(evaluate(knots, known.grid), known.grid, self._anchor), paths
         self._publish(

@@ -23,6 +23,7 @@ from frechet_warp.core.checks import (
     blocks,
     check_level,
     check_size,
+    in_order,
     reject,
 )
 from ..core.display import Summarised
@@ -32,7 +33,7 @@ from .trajectories import Trajectories, read_trajectories
 from .warps import evaluate, follow, invert, unit_grid
 
 # %% auto #0
-__all__ = ['common_cells', 'result_grid', 'rescaled', 'Alignment', 'check_ends', 'Warping']
+__all__ = ['common_cells', 'result_grid', 'size_weights', 'rescaled', 'Alignment', 'check_ends', 'Warping']
 
 # %% ../../nbs/warping/07_results.ipynb #e6f6e7bc
 def common_cells(data: Trajectories) -> int | None:
@@ -52,6 +53,11 @@ def result_grid(data: Trajectories) -> Array:
         "fit a subset of the subjects, and align the others in batches",
     )
     return grid
+
+
+def size_weights(data: Trajectories, amplitudes: Array) -> Array:
+    "The weight of each observation once divided by its subject's amplitude, which magnifies its noise."
+    return amplitudes[data.owner] ** (2 * (data.space.scale_power or 1))
 
 
 def rescaled(space: Space, z: Array, factors: Array) -> Array:
@@ -115,7 +121,8 @@ def _offset_at_end(fit: Alignment, subjects: Array, end: int, misfit: float) -> 
         return -np.diff(space.distance_table(z, chord))[:, 0] / (2 * length)
 
     places, times = along(data.z[rows.ravel()]).reshape(-1, 3), data.times[rows]
-    spread = np.mean((places[:, 0] - along(fit.fitted(data.owner[rows[:, 0]], times[:, 0]))) ** 2)
+    offsets = (places[:, 0] - along(fit.fitted(data.owner[rows[:, 0]], times[:, 0]))) ** 2
+    spread = np.minimum(offsets, 10 * np.median(offsets)).mean()  # one odd subject is no evidence
     u = (times[:, 1] - times[:, 0]) / (times[:, 2] - times[:, 0])
     noise = np.mean(
         (places[:, 1] - (1 - u) * places[:, 0] - u * places[:, 2]) ** 2 / (1 + u**2 + (1 - u) ** 2)
@@ -156,7 +163,7 @@ class Warping(Summarised, BaseEstimator, ABC):
     `subjects_` (n,) and `grid_` (G,) label the arrays. `inverse_warps_` (n, G) is the template time that a
     subject has reached; `warps_` (n, G) is its inverse; `lead_` (n,) is positive for subjects that are ahead.
     `aligned_` is (n, G, *point) and `template_` is (G, *point). Where `observed_` (n, G) is false, the subject
-    was never seen at that template time: `warps_` is extrapolated, and `aligned_` holds its nearest value.
+    was never seen at that template time: `warps_` is extrapolated, and `aligned_` is only a stand-in.
     """
 
     space: Space
@@ -171,10 +178,7 @@ class Warping(Summarised, BaseEstimator, ABC):
 
     def _publish(self, fit: Alignment, aligned: Array) -> None:
         window, grid = fit.data.window, fit.grid
-        warps, (first, last) = (
-            np.array([invert(clock, grid) for clock in fit.clocks]),
-            fit.data.ranges.T[..., None],
-        )
+        warps = np.array([invert(clock, grid) for clock in fit.clocks])
         points = self.space.unembed(aligned.reshape(-1, *aligned.shape[2:]))
         self.template_ = self.space.unembed(follow(self.space, fit.nodes, fit.template, grid))
         self.alignment_, self.subjects_, self.amplitudes_ = fit, fit.data.labels, fit.amplitudes.copy()
@@ -183,18 +187,16 @@ class Warping(Summarised, BaseEstimator, ABC):
             window.write(warps),
             window.write(fit.clocks),
         )
-        self.lead_, self.observed_ = (
-            window.write_length(fit.leads),
-            (first - 1e-9 <= warps) & (warps <= last + 1e-9),
-        )
+        self.lead_, self.observed_ = window.write_length(fit.leads), fit.data.covers(warps)
         self.aligned_ = points.reshape(*warps.shape, *points.shape[1:])
+        self.columns_ = fit.data.columns
         self.template_range_ = window.write(fit.nodes[0]), window.write(fit.nodes[-1])
 
     def align(self, t: Any, y: Any = None) -> Self:
         "A copy whose results are those of new subjects, given as to `fit`, against this unchanged template."
         check_is_fitted(self)
         known = self.alignment_.data
-        data = read_trajectories(self.space, t, y, known.window)
+        data = read_trajectories(self.space, in_order(t, known.columns), y, known.window)
         if data.z.shape[1:] != known.z.shape[1:]:
             raise ValueError(
                 f"y has points of shape {data.z.shape[1:]}, but the fit has {known.z.shape[1:]}; "
@@ -241,7 +243,9 @@ class Warping(Summarised, BaseEstimator, ABC):
         fit, data = self.alignment_, self.alignment_.data
         z = rescaled(self.space, data.z, 1 / fit.amplitudes[data.owner])
         features = Features.fit(data)(z)
-        mean = pooled_template(self.space, data.times, z, features, spline_size(data))
+        mean = pooled_template(
+            self.space, data.times, z, features, spline_size(data), size_weights(data, fit.amplitudes)
+        )
         before = (
             Alignment(data, np.tile(fit.grid, (len(data), 1)), fit.amplitudes, *mean)
             .squared_residuals()
@@ -264,6 +268,9 @@ class Warping(Summarised, BaseEstimator, ABC):
     def summary(self) -> pd.DataFrame:
         """A row per subject: its `lead`, root mean square `residual` distance, least and greatest clock speed
         (1 is the template's pace), the template times between which it was seen, and any `amplitude`.
+
+        `lead` averages over the whole window, so it is partly extrapolated for a subject seen in part of it.
+        If there is such a subject, `lead_while_seen` averages over each one's own observations.
         """
         check_is_fitted(self)
         fit, data = self.alignment_, self.alignment_.data
@@ -279,20 +286,25 @@ class Warping(Summarised, BaseEstimator, ABC):
             "seen_from": first,
             "seen_to": last,
         }
+        if np.ptp(data.ranges, axis=1).min() < 0.9:
+            leads = data.averages(evaluate(fit.clocks, data.times, data.owner) - data.times)
+            columns = {"lead": self.lead_, "lead_while_seen": data.window.write_length(leads)} | columns
         return pd.DataFrame(
             columns | ({} if (fit.amplitudes == 1).all() else {"amplitude": fit.amplitudes}), self.subjects_
         )
 
     def to_frame(self) -> pd.DataFrame:
-        """`warps_`, `inverse_warps_`, the lead at each time and `observed_`, with a row per (subject, time of
-        `grid_`)."""
+        """A row per (subject, time of `grid_`). `inverse_warp` and `lead` are at that time, and are extrapolated
+        unless `lead_observed`. `warp` is at that template time, and is extrapolated unless `warp_observed`.
+        """
         check_is_fitted(self)
         fit, window = self.alignment_, self.alignment_.data.window
         columns = {
-            "warp": self.warps_,
             "inverse_warp": self.inverse_warps_,
             "lead": window.write_length(fit.clocks - fit.grid),
-            "observed": self.observed_,
+            "lead_observed": fit.data.covers(fit.grid),
+            "warp": self.warps_,
+            "warp_observed": self.observed_,
         }
         index = pd.MultiIndex.from_product([self.subjects_, pd.Index(self.grid_, name=window.axis.label)])
         return pd.DataFrame({name: values.ravel() for name, values in columns.items()}, index)

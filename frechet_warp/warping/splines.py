@@ -112,14 +112,17 @@ def spline_size(data: Trajectories) -> int:
     return int(min(40 + np.median(np.diff(data.starts)) / 8, 150))
 
 # %% ../../nbs/warping/04_splines.ipynb #56763321
-def pooled_template(space: Space, times: Array, z: Array, features: Array, size: int) -> tuple[Array, Array]:
+def pooled_template(
+    space: Space, times: Array, z: Array, features: Array, size: int, masses: Array | None = None
+) -> tuple[Array, Array]:
     "Even nodes over the range of `times`, and the coordinates of the template at them."
-    smoother = SplineSmoother(times, np.ones(len(times)), size)
+    masses = np.ones(len(times)) if masses is None else masses
+    smoother = SplineSmoother(times, masses, size)
     nodes = np.linspace(times.min(), times.max(), 5 * len(smoother.modes))
     _, labels = np.unique(np.rint((times - nodes[0]) / (nodes[1] - nodes[0]) + 1e-6), return_inverse=True)
-    means, _ = group_means(space, z, labels, np.ones(len(z)))
+    means, _ = group_means(space, z, labels, masses)
     sums = np.zeros((len(smoother.modes), len(means)))
-    np.add.at(sums, (smoother.basis.indices, labels.repeat(4)), smoother.basis.data)
+    np.add.at(sums, (smoother.basis.indices, labels.repeat(4)), smoother.weighted.data)
     coefficients = smoother.common_solver(features) @ sums
     at_nodes = BSpline.design_matrix(nodes, smoother.knots, 3, extrapolate=True).toarray()
     return nodes, space.combine(means, at_nodes, coefficients / coefficients.sum(axis=1, keepdims=True))

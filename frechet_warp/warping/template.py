@@ -7,15 +7,16 @@ from __future__ import annotations
 
 from dataclasses import replace
 from typing import Any, Self
+from warnings import warn
 
 import numpy as np
 
-from ..core.checks import Array, check_choice
+from ..core.checks import Array, FrechetWarning, check_choice
 from ..core.parallel import single_threaded
 from ..spaces.base import Space
 from .clock_fit import ClockModel, ClockSample, best_clocks, fit_clocks
 from .clocks import ClockFamily
-from .results import Alignment, Warping, check_ends, rescaled, result_grid
+from .results import Alignment, Warping, check_ends, rescaled, result_grid, size_weights
 from .splines import Features, pooled_template, spline_size
 from .trajectories import Trajectories, read_sample
 from .warps import anchored_time, evaluate, invert
@@ -71,14 +72,27 @@ class TemplateWarping(Warping):
             features = Features.fit(data, centred=not scaled)
             sample = ClockSample(data, features(data.z), family, scaled)
             model, parameters = fit_clocks(sample, self.n_jobs)
+            trust = sample.trust(model.linearise(sample, parameters).residuals)
             drifted, amplitudes = family.clocks(parameters, grid), _amplitudes(model, sample, parameters)
             clocks, size = anchored_time(drifted, family.free, drifted), amplitudes.mean()
             z = rescaled(self.space, data.z, size / amplitudes[data.owner])
             times = evaluate(clocks, data.times, data.owner)
             template = pooled_template(
-                self.space, times, z, features(z) if scaled else sample.features, spline_size(data)
+                self.space,
+                times,
+                z,
+                features(z) if scaled else sample.features,
+                spline_size(data),
+                trust * size_weights(data, amplitudes),
             )
         fit = Alignment(data, clocks, amplitudes / size, *template)
+        if trust.min() < 0.02:
+            warn(
+                f"subject {data.labels.tolist()[data.owner[trust.argmin()]]!r} lies far off the template, "
+                "so its warp is unreliable and it hardly counts; check it for wrong values",
+                FrechetWarning,
+                stacklevel=2,
+            )
         if not family.free:
             check_ends(fit)
         self._publish(fit, _aligned(fit))

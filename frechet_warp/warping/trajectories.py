@@ -53,6 +53,7 @@ class Trajectories:
     times: Array
     z: Array
     starts: Array  # subject i has the rows starts[i]:starts[i + 1]
+    columns: pd.Index | None = None
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -62,19 +63,27 @@ class Trajectories:
         return slice(self.starts[subject], self.starts[subject + 1])
 
     def position(self, subject: Any) -> int:
-        "The position of a subject, given its label or, failing that, its position."
+        "The position of a subject, given its label; or its position, unless the labels are integers too."
         if subject in self.labels:
             return self.labels.get_loc(subject)
-        if isinstance(subject, int | np.integer) and -len(self) <= subject < len(self):
+        if (
+            self.labels.dtype.kind not in "iu"
+            and isinstance(subject, int | np.integer)
+            and -len(self) <= subject < len(self)
+        ):
             return int(subject) % len(self)
         raise ValueError(
-            f"there is no subject {subject!r}; use a label of subjects_ or a position below {len(self)}"
+            f"there is no subject {subject!r}; use a label of subjects_, such as {self.labels.tolist()[0]!r}"
         )
 
     @property
     def ranges(self) -> Array:
         "Each subject's first and last time; shape (n, 2)."
         return np.column_stack([self.times[self.starts[:-1]], self.times[self.starts[1:] - 1]])
+
+    def covers(self, times: Array) -> Array:
+        "Whether `times`, shape (k,) or (n, k), lie within each subject's range; shape (n, k)."
+        return (self.ranges[:, :1] - 1e-9 <= times) & (times <= self.ranges[:, 1:] + 1e-9)
 
     def averages(self, values: Array) -> Array:
         "Each subject's average of one number per observation."
@@ -162,11 +171,14 @@ def _from_arrays(t: Any, y: Any) -> tuple[pd.Index, Array, Any, Any]:
                 f"subject {label!r} has {len(own_times)} times and {count} points; "
                 "give y as (subjects, times, *point), and drop empty subjects"
             )
-    points = (
-        y.reshape(-1, *y.shape[2:])
-        if isinstance(y, np.ndarray) and y.ndim > 1
-        else [point for row in y for point in (row.to_numpy() if hasattr(row, "to_numpy") else row)]
-    )
+    if isinstance(y, np.ndarray) and y.ndim > 1:
+        points = y.reshape(-1, *y.shape[2:])
+    else:
+        points = (
+            pd.concat(y)
+            if all(isinstance(row, pd.DataFrame) for row in y)
+            else [point for row in y for point in row]
+        )
     return (
         labels,
         np.repeat(np.arange(len(y)), [len(row) for row in times]),
@@ -198,7 +210,14 @@ def read_trajectories(space: Space, t: Any, y: Any = None, window: Window | None
         )
     window = window or Window(axis, times.min(), np.ptp(times))
     return Trajectories(
-        space, window, labels, owner[order], (times - window.start) / window.span, z[order], starts
+        space,
+        window,
+        labels,
+        owner[order],
+        (times - window.start) / window.span,
+        z[order],
+        starts,
+        getattr(points, "columns", None),
     )
 
 

@@ -32,7 +32,9 @@ def common_bandwidth(data: Trajectories, kernel: Kernel) -> float | None:
         times, z = data.times[data.rows(subject)], data.z[data.rows(subject)]
         if len(np.unique(times)) >= 5:
             cells = Cells.of(times[:, None], z, np.ones(len(z)))
-            chosen.append(choose_bandwidth(data.space, cells, kernel, 1, overlap(data.space, times, z))[0][0])
+            chosen.append(
+                choose_bandwidth(data.space, cells, kernel, 1, overlap(data.space, times, z)).bandwidth[0]
+            )
     return float(np.quantile(chosen, 0.5, method="lower")) if chosen else None
 
 
@@ -75,9 +77,22 @@ class Presmoother:
                 f"use a bandwidth of at least {needed}, or 'cv'"
             ) from None
 
-    def paths(self, data: Trajectories, grid: Array) -> Array:
-        "All subjects' coordinates at `grid`; shape (n, G, ...)."
-        return np.stack([self.path(data, subject, grid) for subject in range(len(data))])
+    def paths(self, data: Trajectories, grid: Array, typical: Array | None = None) -> Array:
+        """All subjects at `grid`, (n, G, ...). Outside its range, a subject follows `typical` or the others'
+        mean."""
+        paths, covered = (
+            np.stack([self.path(data, subject, grid) for subject in range(len(data))]),
+            data.covers(grid),
+        )
+        for time in np.flatnonzero(~covered.all(axis=0)):
+            seen = covered[:, time]
+            if typical is not None:
+                paths[~seen, time] = typical[[time]]
+            elif seen.any():
+                paths[~seen, time] = data.space.average(
+                    paths[seen, time], np.full((1, seen.sum()), 1 / seen.sum())
+                )
+        return paths
 
 # %% ../../nbs/warping/08_tuning.ipynb #bbf4229f
 def penalty_unit(data: Trajectories) -> float:
@@ -85,6 +100,8 @@ def penalty_unit(data: Trajectories) -> float:
     rows = np.concatenate(
         [np.linspace(data.starts[i], data.starts[i + 1] - 1, 12).astype(int) for i in data.panel(8)]
     )
+    if data.z.dtype != object and (data.z == data.z[:1]).all():
+        return 1 + float(np.sum(data.z[0] ** 2))  # far above the rounding errors, which are all that differs
     unit = float(data.space.distance_table(data.z[rows], data.z[rows]).mean())
     return unit or float(data.space.squared_distance(data.z[1:], data.z[:-1]).max())
 
