@@ -188,10 +188,20 @@ def test_subsets_of_windows_keep_their_overlap(rows):
         assert estimator(fw.Correlation()).fit(times[rows], matrices[rows]).block_ == pytest.approx(19)
 
 
-@pytest.mark.parametrize(("kept", "column", "message"), [("age < 70 or age > 89", "mx", "leave gaps"), ("age != 30", "mx", "leave gaps"), ("age <= 85", "dx", "stop at 85"), ("age <= 60", "mx", "stop at 60")])
+@pytest.mark.parametrize(
+    ("kept", "column", "message"),
+    [
+        ("age < 70 or age > 89", "mx", "leave gaps"),
+        ("age != 30", "mx", "leave gaps"),
+        ("age <= 85", "dx", "stop at 85"),
+        ("age <= 60", "mx", "stop at 60"),
+    ],
+)
 def test_incomplete_tables_are_refused(kept, column, message):
     rates = 5e-5 * np.exp(0.09 * np.arange(111))
-    table = pd.DataFrame({"year": 2000, "age": range(111), "mx": rates, "dx": -np.diff(np.exp(-np.r_[0, rates.cumsum()]))})
+    table = pd.DataFrame(
+        {"year": 2000, "age": range(111), "mx": rates, "dx": -np.diff(np.exp(-np.r_[0, rates.cumsum()]))}
+    )
     assert fw.age_at_death(table[["year", "age", column]]).mean(axis=1).item() == pytest.approx(77.4, abs=0.1)
     with pytest.raises(ValueError, match=message):
         fw.age_at_death(table.query(kept)[["year", "age", column]])

@@ -198,7 +198,9 @@ def test_bad_input(call, message):
 def test_intervals_do_not_collapse_when_the_fit_interpolates():
     t, hits = np.linspace(0, 1, 10), 0
     for seed in range(40):
-        model = fw.LocalFrechet(fw.Euclidean()).fit(t, 4 * (t - 0.4) ** 2 + 0.1 * np.random.default_rng(seed).normal(size=10))
+        model = fw.LocalFrechet(fw.Euclidean()).fit(
+            t, 4 * (t - 0.4) ** 2 + 0.1 * np.random.default_rng(seed).normal(size=10)
+        )
         lower, upper = fw.bootstrap(model, 99, n_jobs=1).minimum_interval(same)
         hits += lower <= 0.4 <= upper
         assert lower - 1e-9 <= fw.locate_minimum(model, same).location <= upper + 1e-9
@@ -206,7 +208,10 @@ def test_intervals_do_not_collapse_when_the_fit_interpolates():
 
 
 def test_undeclared_dependence_is_noticed():
-    x, errors = np.linspace(0, 1, 300), np.convolve(np.random.default_rng(0).normal(size=319), 0.6 ** np.arange(20), "valid")
+    x, errors = (
+        np.linspace(0, 1, 300),
+        np.convolve(np.random.default_rng(0).normal(size=319), 0.6 ** np.arange(20), "valid"),
+    )
     with pytest.warns(fw.FrechetWarning, match="block="):
         fw.bootstrap(fw.LocalFrechet(fw.Euclidean()).fit(x, x**2 + 0.1 * errors))
 

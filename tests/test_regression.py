@@ -290,8 +290,15 @@ def test_pandas_labels_are_respected():
 @pytest.mark.parametrize("design", ["long tail", "outlier", "far outlier"])
 def test_sparse_tails_do_not_spoil_the_bulk(design, kernel):
     rng = np.random.default_rng(0)
-    x = {"long tail": rng.lognormal(size=1000), "outlier": np.r_[rng.uniform(0, 3, 400), 9], "far outlier": np.r_[rng.uniform(0, 3, 600), 900]}[design]
-    model, bulk = fw.LocalFrechet(LINE, kernel=kernel).fit(x, np.sin(3 * x) + 0.1 * rng.normal(size=len(x))), np.linspace(0.2, 2.9, 50)
+    x = {
+        "long tail": rng.lognormal(size=1000),
+        "outlier": np.r_[rng.uniform(0, 3, 400), 9],
+        "far outlier": np.r_[rng.uniform(0, 3, 600), 900],
+    }[design]
+    model, bulk = (
+        fw.LocalFrechet(LINE, kernel=kernel).fit(x, np.sin(3 * x) + 0.1 * rng.normal(size=len(x))),
+        np.linspace(0.2, 2.9, 50),
+    )
     assert model.widens_ and np.std(model.predict(bulk) - np.sin(3 * bulk)) < 0.04
     assert np.isfinite(model.predict(np.linspace(x.min(), x.max(), 500))).all()
 
@@ -301,4 +308,6 @@ def test_the_advised_bandwidth_works(bandwidth):
     with pytest.raises(ValueError, match="at least") as caught:
         fw.LocalFrechet(LINE, bandwidth, "epanechnikov").fit(GAPPED, GAPPED).predict([6])
     advised = float(str(caught.value).split()[-1])
-    assert fw.LocalFrechet(LINE, advised, "epanechnikov").fit(GAPPED, GAPPED).predict([6])[0] == pytest.approx(6)
+    assert fw.LocalFrechet(LINE, advised, "epanechnikov").fit(GAPPED, GAPPED).predict([6])[
+        0
+    ] == pytest.approx(6)

@@ -41,13 +41,14 @@ def _value(functional: Functional, space: Space, draws: Array, fit: Array) -> Ar
 
 
 def _read_draws(
-    model: FrechetRegressor, fitted: Array, shocks: Shocks, targets: Array, reading: Reading
+    model: FrechetRegressor, fitted: Array, shocks: Shocks, targets: Array, reading: Reading, share: float
 ) -> Array:
     "The reading of the centre (row 0) and of each draw at `targets`; shape (1 + draws, k)."
     space, z, columns = model.space, model.data_.z, []
-    all_weights = model.weights_at(targets, debiased=True)
+    debiased = model.weights_at(targets, debiased=True)
+    noise_weights = debiased if share == 1 else share * debiased + (1 - share) * model.weights_at(targets)
     for weights, centre, fit in zip(
-        all_weights, space.average(z, all_weights)[:, None], model.coordinates_at(targets)[:, None]
+        noise_weights, space.average(z, debiased)[:, None], model.coordinates_at(targets)[:, None]
     ):
         window, column = shocks.window(weights), [reading(space, centre, fit)]
         for rows in blocks(shocks.count, max(window.stop - window.start, centre.size), 2**21):
@@ -81,6 +82,15 @@ def _minimisers(curves: Array) -> tuple[Array, Array]:
     is_sharp = (first == last) & (bend > 0)
     return np.where(is_sharp, vertex, first), np.where(is_sharp, vertex, last)
 
+# %% ../../nbs/extrema/04_bootstrap.ipynb #ca700d6d
+def _noise_dimension(model: FrechetRegressor, fitted: Array) -> float:
+    "The effective number of directions in which the residuals vary."
+    rows = slice(None, None, -(-len(fitted) // 300))
+    chart = model.space.chart(model.data_.z[rows])
+    residuals = chart(model.data_.z[rows]) - chart(fitted[rows])
+    products = residuals @ residuals.T
+    return max(np.trace(products) ** 2 / max((products**2).sum(), 1e-300), 1)
+
 # %% ../../nbs/extrema/04_bootstrap.ipynb #139ff695
 class Interval(NamedTuple):
     "Confidence limits, in the units of x."
@@ -109,7 +119,9 @@ class Bootstrap:
     def __init__(self, model: FrechetRegressor, fitted: Array, shocks: Shocks, n_jobs: int | None) -> None:
         self.model, self.fitted, self.shocks, self.n_jobs = model, fitted, shocks, n_jobs
 
-    def _read(self, targets: Array, reading: Reading, level: float) -> tuple[Array, Array]:
+    def _read(
+        self, targets: Array, reading: Reading, level: float, shocks: Shocks | None = None, share: float = 1
+    ) -> tuple[Array, Array]:
         check_level(level)
         if (self.shocks.count + 1) * (1 - level) < 2 - 1e-9:
             raise ValueError(
@@ -119,7 +131,9 @@ class Bootstrap:
             raise ValueError("grid is empty; give the times at which the band should hold")
         check_size(len(targets) * self.shocks.count, "The draws", "use a coarser grid")
         parts = blocks(len(targets), max(len(self.fitted), 2**15))
-        jobs = [(self.model, self.fitted, self.shocks, targets[rows], reading) for rows in parts]
+        jobs = [
+            (self.model, self.fitted, shocks or self.shocks, targets[rows], reading, share) for rows in parts
+        ]
         readings = np.hstack(run_jobs(_read_draws, jobs, self.n_jobs, "resampling"))
         return readings[0], readings[1:]
 
@@ -135,9 +149,9 @@ class Bootstrap:
     def band(self, grid: Any, level: float = 0.95) -> Array:
         """Radii (k,) of balls around `model.predict(grid)` that hold the whole true trajectory with
         probability `level`."""
-        return _simultaneous(
-            self._read(self.model.read_targets(grid, "grid"), _distance_to_fit, level)[1], level
-        )
+        targets, shocks = self.model.read_targets(grid, "grid"), copy(self.shocks)
+        shocks.scales = shocks.scales ** (_noise_dimension(self.model, self.fitted) ** -0.5)
+        return _simultaneous(self._read(targets, _distance_to_fit, level, shocks, share=2 / 3)[1], level)
 
     def functional_band(self, functional: Functional, grid: Any = None, level: float = 0.95) -> Band:
         """Limits that hold the true functional at all of `grid` (default: the observed range) with

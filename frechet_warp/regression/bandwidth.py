@@ -105,16 +105,18 @@ class Choice:
     widens: bool
     tried: dict[tuple[float, ...], float]
 
-    @property
-    def error(self) -> float:
-        return self.tried.get(tuple(self.bandwidth.tolist()), np.inf)
-
 
 def _cross_validate(
-    space: Space, data: Cells, kernel: Kernel, degree: int, block: float, floor: Array, widens: bool
+    space: Space,
+    data: Cells,
+    kernel: Kernel,
+    degree: int,
+    block: float,
+    floor: Array,
+    highest: Array,
+    widens: bool,
 ) -> Choice:
-    predictors, extent = data.x.shape[1], np.ptp(data.x, axis=0)
-    highest = np.maximum(2 * extent / kernel.sd, 2 * floor)
+    predictors = data.x.shape[1]
     budget = space.cheap_sample * (1 if predictors > 1 else 0.5 if data.groups is None else 0.125)
     bins, tried = max(int(budget ** (1 / predictors)), 3), dict[tuple[float, ...], float]()
     while True:
@@ -154,21 +156,15 @@ def _cross_validate(
 def choose_bandwidth(space: Space, data: Cells, kernel: Kernel, degree: int, block: float = 0) -> Choice:
     "The cross-validated bandwidth for sorted `data`, leaving out groups and everything within `block`."
     floor = np.array([smallest_bandwidth(column, kernel) for column in data.x.T])
+    search = partial(_cross_validate, space, data, kernel, degree, block)
     fixed, gaps = (
-        _cross_validate(space, data, kernel, degree, block, floor, False),
+        search(floor, np.maximum(2 * np.ptp(data.x, axis=0) / kernel.sd, 2 * floor), False),
         np.diff(np.unique(data.x[:, 0])),
     )
-    if (
-        len(floor) > 1
-        or len(gaps) < 30
-        or gaps.max() < 40 * np.median(gaps)
-        or fixed.bandwidth[0] > 4 * floor[0]
-    ):
+    if len(floor) > 1 or len(gaps) < 30 or gaps.max() < 40 * np.median(gaps):
         return fixed
     with suppress(ValueError):  # wide groups or blocks can leave it nothing to fit
-        widening = _cross_validate(
-            space, data, kernel, degree, block, np.median(gaps, keepdims=True) / kernel.sd, True
-        )
-        if widening.error < 0.9 * fixed.error:
+        widening = search(np.median(gaps, keepdims=True) / kernel.sd, floor, True)
+        if widening.bandwidth[0] < floor[0] / 2:
             return widening
     return fixed
