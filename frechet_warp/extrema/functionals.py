@@ -48,8 +48,8 @@ def apply_functional(functional: Functional, space: Space, z: Array) -> Array:
     "The functional's value at each of the points with coordinates `z`; shape (k,)."
     if isinstance(functional, _DistanceTo) and functional.space is space:
         return np.sqrt(space.squared_distance(z, functional.coordinates.repeat(len(z), axis=0)))
-    points, own = space.unembed(z), getattr(functional, "quantile_space", space)
-    if own is not space and not (
+    points, own = space.unembed(z), getattr(functional, "quantile_space", None)
+    if own is not None and not (
         isinstance(space, Wasserstein) and np.array_equal(own.levels(z.shape[1]), space.levels(z.shape[1]))
     ):
         raise ValueError(
