@@ -52,6 +52,8 @@ studies: $(VENV)/has-examples
 docs: $(VENV)/has-dev
 	@command -v quarto >/dev/null || { echo "The manual needs Quarto on the PATH. Get it from https://quarto.org/docs/get-started/ or with: conda install -c conda-forge quarto"; exit 1; }
 	PATH="$(BIN):$$PATH" nbdev-docs
+	@# The "source" links point here, as long as pyproject.toml names no repository.
+	mkdir -p _docs/blob/main && cp -R frechet_warp _docs/blob/main/
 	PATH="$(BIN):$$PATH" nbdev-readme
 
 $(BIN)/python:

@@ -28,7 +28,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def batched(functional: Function) -> Function:
-    "Mark a functional that maps a stack of points (k, *point) to k numbers, so that it is called once."
+    "Mark a functional that maps a stack of points (k, ...) to k numbers, so that it is called once."
     vars(functional)["takes_stacks"] = True
     return functional
 

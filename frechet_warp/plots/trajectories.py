@@ -100,7 +100,7 @@ def _strip(
 ) -> None:
     shown, size, is_network = _spread_out(times, 5), points.shape[1], isinstance(space, Laplacian)
     matrices = space.to_adjacency(points[shown]) if isinstance(space, Laplacian) else points[shown]
-    limit, pitch = abs(matrices).max() or 1, 1.12 * size
+    limit, pitch = float(abs(matrices).max()) or 1, 1.12 * size
     colors: dict[str, Any] = (
         {"cmap": "viridis", "vmin": 0} if is_network else {"cmap": "RdBu_r", "vmin": -limit}
     )

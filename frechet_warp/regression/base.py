@@ -176,7 +176,7 @@ class FrechetRegressor(RegressorMixin, BaseEstimator, ABC):
         return targets
 
     def predict(self, x: Any) -> Array:
-        "The fitted points at `x`, shape (k,) or (k, p), as an array (k, *point)."
+        "The fitted points at `x`, shape (k,) or (k, p), as an array (k, ...)."
         targets = self.read_targets(x)
         return self.space.unembed(self.coordinates_at(targets) if len(targets) else self.data_.z[:0])
 

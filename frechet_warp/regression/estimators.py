@@ -91,7 +91,7 @@ class LocalFrechet(Summarised, FrechetRegressor):
         )
 
     def fit(self, x: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
-        "Fit to `x`, (n,) or (n, p), and `y`, (n, *point). Rows with equal `groups` are repeated measures."
+        "Fit to `x`, (n,) or (n, p), and `y`, (n, ...). Rows with equal `groups` are repeated measures."
         check_choice(self.degree, (0, 1), "degree")
         kernel, predictors = as_kernel(self.kernel), Predictors.of(x)
         bandwidth = (
@@ -179,8 +179,7 @@ class GlobalFrechet(Summarised, FrechetRegressor):
         self.space, self.block = space, block
 
     def fit(self, x: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
-        """Fit to `x`, (n,) or (n, p), and `y`, (n, *point). `groups` marks repeated measures for the
-        bootstrap."""
+        "Fit to `x`, (n,) or (n, p), and `y`, (n, ...). `groups` marks repeated measures for the bootstrap."
         predictors = Predictors.of(x)
         data = read_training(self.space, predictors, x, y, sample_weight, groups)
         design = _design(data.x, data.x) * np.sqrt(data.masses[:, None])

@@ -96,19 +96,19 @@ class Space(ABC):
         return np.sqrt(self.squared_distance(za, zb)).reshape(leading)[()]
 
     def mean(self, y: Any, weights: Any = None) -> Any:
-        "The Fréchet mean of `y`, shape (n, *point). Signed `weights` (n,) give one point; (k, n) give k."
+        "The Fréchet mean of `y`, shape (n, ...). Signed `weights` (n,) give one point; (k, n) give k."
         z = self.embed(self.check(y))
         means = self.unembed(self.average(z, signed_weights(weights, len(z))))
         return means if np.ndim(weights) == 2 else means[0]
 
     def variance(self, y: Any, weights: Any = None) -> float:
-        """The average squared distance from `y` to its Fréchet mean, with divisor n; `weights` are non-
-        negative."""
+        """The average squared distance from `y` to its Fréchet mean, with divisor n; `weights` are
+        non-negative."""
         z = self.embed(self.check(y))
         return self.spread(z, as_masses(weights, len(z), "weights"))
 
     def check(self, y: Any, name: str = "y") -> Array:
-        "`y` as an array (n, *point) of valid points, or an error that names the first bad row."
+        "`y` as an array (n, ...) of valid points, or an error that names the first bad row."
         points = as_numbers(y, name)
         if points.ndim != self.point_ndim + 1 or points.size == 0:
             raise ValueError(
@@ -125,7 +125,7 @@ class Space(ABC):
         return y
 
     def embed(self, y: Array) -> Array:
-        "Points (n, *point) as coordinates."
+        "Points (n, ...) as coordinates."
         return y
 
     def unembed(self, z: Array) -> Array:

@@ -21,9 +21,12 @@ def _metric_laws(space: Space, z: Array, size: float) -> Iterator[tuple[str, flo
     i, j = np.indices((len(z), len(z))).reshape(2, -1)
     d = np.sqrt(space.squared_distance(z[i], z[j]).reshape(len(z), -1) / size)
     yield "a point is at distance 0 from itself", np.diag(d).max()
-    yield "distances are symmetric", abs(d - d.T).max()
+    yield "distances are symmetric", float(abs(d - d.T).max())
     yield "the triangle inequality holds", (d[:, None] - d[:, :, None] - d[None]).max()
-    yield "distance_table agrees with squared_distance", abs(space.distance_table(z, z) / size - d**2).max()
+    yield (
+        "distance_table agrees with squared_distance",
+        float(abs(space.distance_table(z, z) / size - d**2).max()),
+    )
     yield (
         "embed undoes unembed",
         np.sqrt(space.squared_distance(z, space.embed(space.unembed(z))).max() / size),
@@ -52,7 +55,7 @@ def _mean_laws(space: Space, z: Array, size: float, rng: np.random.Generator) ->
 def check_space(space: Space, y: Any, tolerance: float = 1e-6, random_state: Any = 0) -> None:
     """Raise an `AssertionError` that names each metric or mean law that `space` breaks on the points `y`.
 
-    Give 3 to 30 varied points, shape (n, *point), some near any boundary; only the first 30 are used.
+    Give 3 to 30 varied points, shape (n, ...), some near any boundary; only the first 30 are used.
     """
     z = space.embed(space.check(y)[:30])
     size = float(space.distance_table(z, z).max())

@@ -46,7 +46,7 @@ class Scenario:
     noise: float | Callable[[Array], Array] = 0.5
 
     def truth(self, t: Array) -> Array:
-        "The trajectory at times `t` (k,); shape (k, *point)."
+        "The trajectory at times `t` (k,); shape (k, ...)."
         return self.shape(self.signal(t), t)
 
     def observe(self, t: Array, rng: Generator) -> Array:
@@ -68,7 +68,7 @@ class Scenario:
     def warped_sample(
         self, n: int, m: int, rng: Generator, strength: float = 0.6
     ) -> tuple[Array, Array, Array]:
-        """Even times (m,), observations (n, m, *point) of `n` warped subjects, and their warps on 1,001 even
+        """Even times (m,), observations (n, m, ...) of `n` warped subjects, and their warps on 1,001 even
         times."""
         t, fine = np.linspace(0, 1, m), np.linspace(0, 1, 1001)
         warps = random_warps(n, fine, rng, strength)

@@ -161,8 +161,7 @@ class PairwiseWarping(Warping):
         return Presmoother(kernel, given, False)
 
     def fit(self, t: Any, y: Any = None) -> Self:
-        """Fit to times `t` and points `y` (n, m, *point), to lists of them, or to a DataFrame by (subject,
-        time)."""
+        "Fit to times `t` and points `y` (n, m, ...), to lists of them, or to a DataFrame by (subject, time)."
         n_knots, penalty = self._given()
         space, data = self.space, read_sample(self.space, t, y)
         grid, count = result_grid(data), min(self.n_partners or len(data), len(data))

@@ -162,7 +162,7 @@ class Warping(Summarised, BaseEstimator, ABC):
 
     `subjects_` (n,) and `grid_` (G,) label the arrays. `inverse_warps_` (n, G) is the template time that a
     subject has reached; `warps_` (n, G) is its inverse; `lead_` (n,) is positive for subjects that are ahead.
-    `aligned_` is (n, G, *point) and `template_` is (G, *point). Where `observed_` (n, G) is false, the subject
+    `aligned_` is (n, G, ...) and `template_` is (G, ...). Where `observed_` (n, G) is false, the subject
     was never seen at that template time: `warps_` is extrapolated, and `aligned_` is only a stand-in.
     """
 
@@ -222,7 +222,7 @@ class Warping(Summarised, BaseEstimator, ABC):
         return times
 
     def reconstruct(self, t: Any) -> Array:
-        "The template at each subject's own clock, at times `t` of the window; shape (n, len(t), *point)."
+        "The template at each subject's own clock, at times `t` of the window; shape (n, len(t), ...)."
         check_is_fitted(self)
         fit, times = self.alignment_, self._read_times(t, 0, 1, "the window in which the clocks are known")
         count = len(fit.data)
@@ -231,7 +231,7 @@ class Warping(Summarised, BaseEstimator, ABC):
         return points.reshape(count, len(times), *points.shape[1:])
 
     def template_at(self, t: Any) -> Array:
-        "The template at times `t` within `template_range_`, which free ends extend; shape (len(t), *point)."
+        "The template at times `t` within `template_range_`, which free ends extend; shape (len(t), ...)."
         check_is_fitted(self)
         fit = self.alignment_
         times = self._read_times(t, fit.nodes[0], fit.nodes[-1], "the stages that some subject was seen at")

@@ -53,8 +53,7 @@ class TemplateWarping(Warping):
         self.space, self.ends, self.amplitude, self.n_jobs = space, ends, amplitude, n_jobs
 
     def fit(self, t: Any, y: Any = None) -> Self:
-        """Fit to times `t` and points `y` (n, m, *point), to lists of them, or to a DataFrame by (subject,
-        time)."""
+        "Fit to times `t` and points `y` (n, m, ...), to lists of them, or to a DataFrame by (subject, time)."
         check_choice(self.ends, ("fixed", "free"), "ends")
         check_choice(self.amplitude, (None, "scale"), "amplitude")
         data, family, scaled = (

@@ -169,7 +169,7 @@ def _from_arrays(t: Any, y: Any) -> tuple[pd.Index, Array, Any, Any]:
         if len(own_times) != count or count == 0:
             raise ValueError(
                 f"subject {label!r} has {len(own_times)} times and {count} points; "
-                "give y as (subjects, times, *point), and drop empty subjects"
+                "give y as (subjects, times, ...), and drop empty subjects"
             )
     if isinstance(y, np.ndarray) and y.ndim > 1:
         points = y.reshape(-1, *y.shape[2:])
