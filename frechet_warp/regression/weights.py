@@ -116,7 +116,7 @@ class Smoother:
         first = self.x[:, 0].searchsorted(centres - reach).clip(max=len(self.x) - 1)
         last = np.maximum(self.x[:, 0].searchsorted(centres + reach, "right"), first + 1)
         # Rows enough for a fast product, yet few enough for the block to stay in cache.
-        for rows in blocks(len(targets), np.clip((last - first).max(), 256, 4096), 2**15 + 2**14):
+        for rows in blocks(len(targets), np.clip((last - first).max(), 256, 4096), 36_000):
             yield rows, slice(first[rows].min(), last[rows].max())
 
     def predict(self, space: Space, z: Array, targets: Array) -> Array:

@@ -25,7 +25,7 @@ from frechet_warp.spaces.quantiles import (
 )
 
 # %% auto #0
-__all__ = ['Wasserstein']
+__all__ = ['QuantileSpace', 'Wasserstein']
 
 # %% ../../nbs/spaces/03_wasserstein.ipynb #5660881b
 def _decreasing(quantiles: Array) -> Array:
@@ -36,14 +36,10 @@ def _decreasing(quantiles: Array) -> Array:
 def _widths(probs: tuple[float, ...] | None, count: int) -> Array:
     return cell_widths(midpoint_levels(count) if probs is None else np.array(probs))
 
-# %% ../../nbs/spaces/03_wasserstein.ipynb #6d48b94e
+# %% ../../nbs/spaces/03_wasserstein.ipynb #fbe0ee5f
 @dataclass(repr=False, eq=False)
-class Wasserstein(FlatSpace):
-    """Distributions on the line. A point is a row of quantiles at the levels `probs`.
-
-    With `probs=None`, m columns are read as the levels (k + 1/2) / m, and the converters make 100.
-    `lower` and `upper` bound the support, in the units of the data; means respect them exactly.
-    """
+class QuantileSpace(FlatSpace):
+    "The geometry of `Wasserstein`: its levels, its checks and its projection."
 
     probs: Any = None
     lower: float | None = None
@@ -129,6 +125,14 @@ class Wasserstein(FlatSpace):
             z, widths = z.copy(), self.widths(z.shape[1])
             z[rows] = [isotonic_regression(row, weights=widths).x for row in z[rows]]
         return z if self.lower is None and self.upper is None else np.clip(z, *self.support)
+
+# %% ../../nbs/spaces/03_wasserstein.ipynb #6d48b94e
+class Wasserstein(QuantileSpace):
+    """Distributions on the line. A point is a row of quantiles at the levels `probs`.
+
+    With `probs=None`, m columns are read as the levels (k + 1/2) / m, and the converters make 100.
+    `lower` and `upper` bound the support, in the units of the data; means respect them exactly.
+    """
 
     def from_samples(self, samples: Any, weights: Any = None) -> Array:
         "Quantiles (n, levels) of n sequences of values, of any lengths; `weights` has the same layout."
