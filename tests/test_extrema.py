@@ -220,3 +220,10 @@ def test_a_functional_for_other_levels_is_refused():
     model = fw.LocalFrechet(fw.Wasserstein([0.01, 0.1, 0.5]), 0.1).fit(X, X[:, None] + [0, 1, 2])
     with pytest.raises(ValueError, match="other quantile levels"):
         fw.locate_maximum(model, fw.quantile_of(fw.Wasserstein(), 0.5))
+
+
+def test_constant_data_locate_nothing():
+    with pytest.warns(fw.FrechetWarning, match="too flat"):
+        assert fw.bootstrap(fw.LocalFrechet(fw.Euclidean()).fit(X, np.ones(50)), 99).minimum_interval(
+            same
+        ) == (0, 1)

@@ -390,3 +390,12 @@ def test_integer_labels_are_never_read_as_positions():
     assert_allclose(warp.align(y).lead_, warp.lead_, atol=1e-6)
     with pytest.raises(ValueError, match="no subject 0"):
         warp.pairwise_warp(0, 1)
+
+
+def test_only_free_ends_reach_past_the_window():
+    leads = np.linspace(-0.2, 0.2, 8)
+    warp = fw.TemplateWarping(LINE, ends="free").fit(T, path("vectors", T + leads[:, None]))
+    with pytest.warns(fw.FrechetWarning, match="extrapolation"):
+        assert_allclose(warp.reconstruct([1.1])[:4, 0], path("vectors", 1.1 + leads[:4]), atol=0.02)
+    with pytest.raises(ValueError, match="outside the window"):
+        fw.TemplateWarping(LINE).fit(T, planted()[0]).reconstruct([1.1])

@@ -183,7 +183,9 @@ class Bootstrap:
             max(upper, estimate),
             _simultaneous(draws - centre, level),
         )
-        if (centre - margins).max() <= (centre + margins).min():  # a level line fits inside the band
+        if (centre - margins).max() <= (
+            centre + margins
+        ).min() + profile.tolerance:  # a level line fits inside the band
             lower, upper = 0, len(scan) - 1
         if upper - lower > (len(scan) - 1) / 2:
             warn(

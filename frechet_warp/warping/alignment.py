@@ -71,7 +71,10 @@ class Alignment:
 
     def fitted(self, subjects: Array, times: Array) -> Array:
         "The model's coordinates for subject `subjects[k]` at `times[k]`."
-        path = follow(self.data.space, self.nodes, self.template, evaluate(self.clocks, times, subjects))
+        stages = (
+            evaluate(self.clocks, times, subjects) + times - times.clip(0, 1)
+        )  # the normal pace beyond the window
+        path = follow(self.data.space, self.nodes, self.template, stages)
         return rescaled(self.data.space, path, self.amplitudes[subjects])
 
     def squared_residuals(self, rows: Array | slice = slice(None)) -> Array:

@@ -8,6 +8,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from copy import copy
 from typing import Any, Self
+from warnings import warn
 
 import numpy as np
 import pandas as pd
@@ -17,6 +18,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from frechet_warp.core.checks import (
     Array,
+    FrechetWarning,
     check_level,
     check_size,
     in_order,
@@ -43,6 +45,7 @@ class Warping(Summarised, BaseEstimator, ABC):
     """
 
     space: Space
+    _reach = 0.0  # how far past the window the clocks may be continued
 
     @abstractmethod
     def _align(self, data: Trajectories) -> None:
@@ -98,9 +101,22 @@ class Warping(Summarised, BaseEstimator, ABC):
         return times
 
     def reconstruct(self, t: Any) -> Array:
-        "The template at each subject's own clock, at times `t` of the window; shape (n, len(t), ...)."
+        """The template at each subject's own clock, at times `t`; shape (n, len(t), ...).
+
+        With free ends, `t` may pass the window by a quarter of its length, with a warning: clocks then run at
+        the normal pace, and the template is held at the last stage that anyone reached.
+        """
         check_is_fitted(self)
-        fit, times = self.alignment_, self._read_times(t, 0, 1, "the window in which the clocks are known")
+        fit, times = (
+            self.alignment_,
+            self._read_times(t, -self._reach, 1 + self._reach, "the window in which the clocks are known"),
+        )
+        if (abs(times - 0.5) > 0.5 + 1e-9).any():
+            warn(
+                "t passes the observed window, so the reconstruction there is an extrapolation",
+                FrechetWarning,
+                stacklevel=2,
+            )
         count = len(fit.data)
         check_size(count * len(times) * fit.template[:1].size, "The reconstruction", "pass t in parts")
         points = self.space.unembed(fit.fitted(np.arange(count).repeat(len(times)), np.tile(times, count)))

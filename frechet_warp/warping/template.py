@@ -98,7 +98,7 @@ class TemplateWarping(Warping):
             check_ends(fit)
         self._publish(fit, _aligned(fit))
         self._features, self._model, self._drifted, self._size = features, model, drifted, size
-        self._sample, self._parameters = sample, parameters
+        self._sample, self._parameters, self._reach = sample, parameters, 0.25 * family.free
         return self
 
     def _align(self, data: Trajectories) -> None:
