@@ -334,7 +334,7 @@ def test_girls_reach_the_growth_spurt_two_years_before_boys(outside):
     assert warp.template_[spurt] > 8  # centimetres a year; the unaligned mean peaks near 6
 
 
-@pytest.mark.parametrize("spoil", [(7, slice(None), 10), (3, 10, -99)])
+@pytest.mark.parametrize("spoil", [(7, slice(None), 10), (3, 10, -99), (3, 10, -9999)])
 def test_one_bad_subject_does_not_flatten_the_rest(spoil):
     (y, sizes), (subject, rows, factor) = planted(n=20), spoil
     y[subject, rows] *= factor

@@ -36,7 +36,7 @@ def _scattered(dimension: int) -> Array:
 class UnitVectors(CurvedSpace):
     "The geometry shared by `Sphere` and `Composition`."
 
-    cheap_sample = 500
+    cheap_sample = 400
 
     def log(self, base: Array, z: Array) -> Array:
         angles = 2 * np.arctan2(_lengths(z - base), _lengths(z + base))  # accurate near 0 and near pi

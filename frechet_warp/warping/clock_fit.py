@@ -36,7 +36,8 @@ class ClockSample:
         self.data, self.features, self.family, self.scaled = data, features, family, scaled
         basis = BSpline.design_matrix(data.times.clip(0, 1), KNOTS, 3)
         columns = basis.indices + COEFFICIENTS * data.owner.repeat(4)
-        self.basis = basis.toarray()
+        self.basis, self.deviations = basis.toarray(), features - np.median(features, axis=0)
+        self.typical_variance = np.median(data.averages(row_dot(self.deviations, self.deviations)))
         self.reader = sparse.csr_array(
             (basis.data, columns, basis.indptr), shape=(len(features), len(data) * COEFFICIENTS)
         )
@@ -51,8 +52,8 @@ class ClockSample:
 
     def trust(self, residuals: Array | None = None) -> Array:
         "For each observation, 1, or less if its subject misfits over five times as much as the median one."
-        residuals = self.features - np.median(self.features, axis=0) if residuals is None else residuals
-        misfits = self.data.averages(row_dot(residuals, residuals)) + 1e-5
+        residuals = self.deviations if residuals is None else residuals
+        misfits = self.data.averages(row_dot(residuals, residuals)) + 1e-5 * self.typical_variance + 1e-20
         return np.minimum(5 * np.median(misfits) / misfits, 1)[self.data.owner]
 
     def amplitudes(self, template: Array, weights: Array) -> Array:
@@ -234,7 +235,7 @@ def _searched_start(sample: ClockSample, central: int, n_jobs: int | None) -> Ar
     return parameters
 
 # %% ../../nbs/warping/06_clock_fit.ipynb #df9803a1
-def _noise(fit: Linearisation, trust: Array, owner: Array) -> tuple[Array, Array]:
+def _noise(sample: ClockSample, fit: Linearisation, trust: Array) -> tuple[Array, Array]:
     along = fit.pulls * np.sqrt(trust / (fit.speeds + 1e-200))
     nodes = np.linspace(fit.times.min(), fit.times.max(), 25)
     cells = np.rint(np.interp(fit.times, nodes, np.arange(25)) + 1e-6).astype(int)
@@ -242,7 +243,9 @@ def _noise(fit: Linearisation, trust: Array, owner: Array) -> tuple[Array, Array
         gaussian_filter1d(np.bincount(cells, values, 25), 1.5) for values in (along**2, np.ones(len(along)))
     )
     variances = (sums + 5 * np.mean(along**2)) / (counts + 5) + 1e-10
-    return nodes, variances * persistence((along / np.sqrt(variances[cells]))[:, None], owner)
+    # With free ends only the prior pins the template's own time, so the data must never silence it.
+    variances += 1e-4 * sample.typical_variance * sample.family.free
+    return nodes, variances * persistence((along / np.sqrt(variances[cells]))[:, None], sample.data.owner)
 
 
 @dataclass(frozen=True)
@@ -272,7 +275,7 @@ def next_round(sample: ClockSample, parameters: Array, last: Round | None, pinch
     )
     fit = model.linearise(sample, parameters)
     trust = sample.trust(fit.residuals)
-    noise = _noise(fit, trust, data.owner)
+    noise = _noise(sample, fit, trust)
     fit = replace(fit, weights=trust / np.interp(times, *noise))
     hessians, scores = fit.quadratic(sample, parameters)
     for _ in range(3):
