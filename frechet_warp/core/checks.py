@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 
 # %% auto #0
-__all__ = ['Array', 'MOST_NUMBERS', 'FrechetWarning', 'RowError', 'reject', 'as_numbers', 'as_masses', 'in_order', 'check_choice',
-           'check_count', 'check_level', 'check_size', 'blocks']
+__all__ = ['Array', 'MOST_NUMBERS', 'FrechetWarning', 'RowError', 'reject', 'as_numbers', 'as_masses', 'in_order', 'check_like',
+           'check_choice', 'check_count', 'check_level', 'check_size', 'blocks']
 
 # %% ../../nbs/core/00_checks.ipynb #7f687817
 class FrechetWarning(UserWarning):
@@ -77,6 +77,14 @@ def in_order(y: Any, columns: Any) -> Any:
         if given is not None and columns is not None and given.is_unique and set(given) == set(columns)
         else y
     )
+
+# %% ../../nbs/core/00_checks.ipynb #dad2a10c
+def check_like(z: Array, fitted: Array) -> None:
+    "Refuse rows `z` whose shape differs from that of the `fitted` rows."
+    if z.shape[1:] != fitted.shape[1:]:
+        raise ValueError(
+            f"y has points of shape {z.shape[1:]}, but the fit has {fitted.shape[1:]}; give like points"
+        )
 
 # %% ../../nbs/core/00_checks.ipynb #edd34cf1
 def check_choice(value: Any, choices: Collection[str | int | None], name: str) -> None:

@@ -238,8 +238,7 @@ def _crossing_limits(excess: Array, position: float, level: float) -> tuple[floa
         return at + curve[at] / (curve[at] - curve[at + 1])
 
     # Smoothing bias can put the fit's own crossing a little outside the stretch.
-    undecided = np.r_[rises((upper + lower) / 2), position]
-    middle = undecided[abs(undecided[:-1] - position).argmin()] if len(undecided) > 1 else position
+    middle = min(rises((upper + lower) / 2), key=lambda place: abs(place - position), default=position)
     starts, ends = rises(upper), rises(lower)
     return starts[starts <= middle].max(initial=0), ends[ends >= middle].min(initial=len(steps))
 

@@ -16,7 +16,16 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
 from ..core.axis import Axis
-from ..core.checks import Array, FrechetWarning, as_masses, blocks, check_size, in_order, reject
+from frechet_warp.core.checks import (
+    Array,
+    FrechetWarning,
+    as_masses,
+    blocks,
+    check_like,
+    check_size,
+    in_order,
+    reject,
+)
 from .cells import Cells
 from ..spaces.base import Space
 
@@ -207,11 +216,7 @@ class FrechetRegressor(RegressorMixin, BaseEstimator, ABC):
     def _squared_errors(self, x: Any, y: Any, sample_weight: Any = None) -> tuple[Array, Array, Array]:
         targets = self.read_targets(x)
         _, z, masses = read_pairs(self.space, self.predictors_, x, in_order(y, self.columns_), sample_weight)
-        if z.shape[1:] != self.data_.z.shape[1:]:
-            raise ValueError(
-                f"y has points of shape {z.shape[1:]}, but the fit has {self.data_.z.shape[1:]}; "
-                "give like points"
-            )
+        check_like(z, self.data_.z)
         return self.space.squared_distance(z, self.fitted_at(targets)), z, masses
 
     def residuals(self, x: Any, y: Any) -> Array:

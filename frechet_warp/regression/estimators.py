@@ -121,10 +121,12 @@ class LocalFrechet(Summarised, FrechetRegressor):
     def for_residuals(self) -> LocalFrechet:
         wider, x = copy(self), self.data_.x
         probes = x[np.linspace(0, len(x) - 1, 31).astype(int)]
-        while np.median((wider.smoother_.weights(probes)[0] ** 2).sum(axis=1)) > 0.3 and wider.resolution[
-            0
-        ] < np.ptp(x):
-            wider.smoother_ = replace(wider.smoother_, bandwidth=1.2 * wider.smoother_.bandwidth)
+
+        def shows_noise(smoother: Smoother) -> bool:
+            variance = np.median((smoother.weights(probes)[0] ** 2).sum(axis=1))
+            return variance <= 0.3 or smoother.bandwidth[0] * smoother.kernel.sd >= np.ptp(x)
+
+        wider.smoother_ = self.smoother_.widened(1.2, shows_noise)
         return wider
 
     def _explained(self, empty: EmptyWindow) -> ValueError:
@@ -151,10 +153,8 @@ class LocalFrechet(Summarised, FrechetRegressor):
         if debiased and len(np.unique(smoother.x)) > 2:
             # A quadratic has no bias of order b². Its wider window offsets part of its extra variance.
             smoother = replace(smoother, degree=2, bandwidth=1.15 * smoother.bandwidth)
-            while not (smoother.widens or is_steady(smoother)) and smoother.bandwidth[0] < 100 * np.ptp(
-                smoother.x
-            ):
-                smoother = replace(smoother, bandwidth=1.2 * smoother.bandwidth)
+            widest = 100 * np.ptp(smoother.x)
+            smoother = smoother.widened(1.2, lambda s: s.widens or is_steady(s) or s.bandwidth[0] >= widest)
         try:
             return smoother.determined_weights(targets)
         except EmptyWindow as empty:

@@ -5,9 +5,10 @@
 # %% ../../nbs/regression/01_weights.ipynb #4ba95f11
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -126,6 +127,13 @@ class Smoother:
         for rows, window in self.windows(targets):
             fits[order[rows]] = space.average(z[window], self.determined_weights(targets[rows], window))
         return fits
+
+    def widened(self, factor: float, until: Callable[[Smoother], Any]) -> Smoother:
+        "This smoother with its bandwidth multiplied by `factor` as often as it takes for `until` to hold."
+        smoother = self
+        while not until(smoother):
+            smoother = replace(smoother, bandwidth=factor * smoother.bandwidth)
+        return smoother
 
     def determined_weights(self, targets: Array, window: slice = slice(None)) -> Array:
         "`weights`, or an `EmptyWindow` error that says how much wider the bandwidth must be."

@@ -36,8 +36,9 @@ class ClockSample:
         self.data, self.features, self.family, self.scaled = data, features, family, scaled
         basis = BSpline.design_matrix(data.times.clip(0, 1), KNOTS, 3)
         columns = basis.indices + COEFFICIENTS * data.owner.repeat(4)
-        self.basis, self.deviations = basis.toarray(), features - np.median(features, axis=0)
-        self.typical_variance = np.median(data.averages(row_dot(self.deviations, self.deviations)))
+        self.basis, deviations = basis.toarray(), features - np.median(features, axis=0)
+        self.typical_variance = np.median(data.averages(row_dot(deviations, deviations)))
+        self.first_trust = self.trust(deviations)  # before there is a template
         self.reader = sparse.csr_array(
             (basis.data, columns, basis.indptr), shape=(len(features), len(data) * COEFFICIENTS)
         )
@@ -50,9 +51,8 @@ class ClockSample:
         "Each subject's sum of one number per observation."
         return np.bincount(self.data.owner, values)
 
-    def trust(self, residuals: Array | None = None) -> Array:
+    def trust(self, residuals: Array) -> Array:
         "For each observation, 1, or less if its subject misfits over five times as much as the median one."
-        residuals = self.deviations if residuals is None else residuals
         misfits = self.data.averages(row_dot(residuals, residuals)) + 1e-5 * self.typical_variance + 1e-20
         return np.minimum(5 * np.median(misfits) / misfits, 1)[self.data.owner]
 
@@ -226,12 +226,12 @@ def _survey(sample: ClockSample) -> tuple[int, float]:
 
 def _searched_start(sample: ClockSample, central: int, n_jobs: int | None) -> Array:
     rows, size = sample.data.rows(central), spline_size(sample.data)
-    times, features, weights = sample.data.times[rows], sample.features[rows], sample.trust()[rows]
+    times, features, weights = sample.data.times[rows], sample.features[rows], sample.first_trust[rows]
     for _ in range(2):
         parameters = sample.family.centred(
             search(sample, SplineSmoother(times, weights, size).fit(features), n_jobs)
         )
-        times, features, weights = sample.template_times(parameters), sample.features, sample.trust()
+        times, features, weights = sample.template_times(parameters), sample.features, sample.first_trust
     return parameters
 
 # %% ../../nbs/warping/06_clock_fit.ipynb #df9803a1
@@ -264,7 +264,7 @@ def next_round(sample: ClockSample, parameters: Array, last: Round | None, pinch
     times = sample.template_times(parameters)
     if last is None:
         noise, factors, lasting = (np.zeros(1), np.ones(1)), np.ones(len(times)), np.ones(1)
-        covariance, trust = np.diag(0.1 / np.maximum(family.frequencies, 1) ** 2), sample.trust()
+        covariance, trust = np.diag(family.broad_variances), sample.first_trust
     else:
         noise, factors = last.model.noise, (last.fit.amplitudes / last.fit.amplitudes.mean())[data.owner]
         covariance, trust = last.model.covariance, sample.trust(last.fit.residuals)

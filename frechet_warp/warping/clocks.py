@@ -33,6 +33,7 @@ class ClockFamily:
             self.frequencies >= 0
         )
         self.size = len(self.frequencies)
+        self.broad_variances = 0.1 / np.maximum(self.frequencies, 1) ** 2  # a pace that varies by about 30%
 
     def _increments(self, parameters: Array) -> Array:
         increments = np.diff(_IDENTITY) * np.exp(np.clip(parameters @ self.waves.T, -12, 6))
@@ -99,8 +100,6 @@ def update_prior(family: ClockFamily, covariance: Array, hessians: Array, scores
         (expected.T @ observed @ expected)[None], lambda values: np.sqrt(values.clip(0))
     )[0]
     covariance = back @ middle @ back.T + 1e-12 * identity
-    limits = np.where(
-        family.free & (family.frequencies >= 0), 0.1 / np.maximum(family.frequencies, 1) ** 2, np.inf
-    )
+    limits = np.where(family.free & (family.frequencies >= 0), family.broad_variances, np.inf)
     factors = np.sqrt(np.minimum(limits / np.diag(covariance), 1))
     return covariance * factors * factors[:, None]

@@ -20,6 +20,7 @@ from frechet_warp.core.checks import (
     Array,
     FrechetWarning,
     check_level,
+    check_like,
     check_size,
     in_order,
     reject,
@@ -76,15 +77,11 @@ class Warping(Summarised, BaseEstimator, ABC):
         check_is_fitted(self)
         known = self.alignment_.data
         data = read_trajectories(self.space, in_order(t, known.columns), y, known.window)
-        if data.z.shape[1:] != known.z.shape[1:]:
-            raise ValueError(
-                f"y has points of shape {data.z.shape[1:]}, but the fit has {known.z.shape[1:]}; "
-                "give like points"
-            )
+        check_like(data.z, known.z)
         if (outside := abs(data.times - 0.5) > 0.5 + 1e-9).any():
             raise ValueError(
-                f"subject {data.labels.tolist()[data.owner[outside.argmax()]]!r} has times outside the "
-                f"fitted window, {self.grid_[0]} to {self.grid_[-1]}; drop them"
+                f"subject {data.label(data.owner[outside.argmax()])!r} has times outside the fitted window, "
+                f"{self.grid_[0]} to {self.grid_[-1]}; drop them"
             )
         aligned = copy(self)
         aligned._align(data)

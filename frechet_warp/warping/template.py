@@ -15,7 +15,7 @@ from ..core.checks import Array, FrechetWarning, check_choice
 from ..core.parallel import single_threaded
 from ..spaces.base import Space
 from .alignment import Alignment, rescaled, result_grid, size_weights
-from .clock_fit import ClockModel, ClockSample, best_clocks, fit_clocks
+from .clock_fit import ClockSample, Linearisation, best_clocks, fit_clocks
 from .clocks import ClockFamily
 from .diagnostics import check_ends
 from .results import Warping
@@ -27,9 +27,9 @@ from .warps import anchored_time, evaluate, invert
 __all__ = ['TemplateWarping']
 
 # %% ../../nbs/warping/12_template.ipynb #29549af9
-def _amplitudes(model: ClockModel, sample: ClockSample, parameters: Array) -> Array:
+def _amplitudes(space: Space, fit: Linearisation) -> Array:
     "Each subject's factor on the points, which need not be its factor on the features."
-    return model.linearise(sample, parameters).amplitudes ** (1 / (sample.data.space.scale_power or 1))
+    return fit.amplitudes ** (1 / (space.scale_power or 1))
 
 
 def _aligned(fit: Alignment) -> Array:
@@ -73,8 +73,9 @@ class TemplateWarping(Warping):
             features = Features.fit(data, centred=not scaled)
             sample = ClockSample(data, features(data.z), family, scaled)
             model, parameters = fit_clocks(sample, self.n_jobs)
-            trust = sample.trust(model.linearise(sample, parameters).residuals)
-            drifted, amplitudes = family.clocks(parameters, grid), _amplitudes(model, sample, parameters)
+            final = model.linearise(sample, parameters)
+            trust = sample.trust(final.residuals)
+            drifted, amplitudes = family.clocks(parameters, grid), _amplitudes(self.space, final)
             clocks, size = anchored_time(drifted, family.free, drifted), amplitudes.mean()
             z = rescaled(self.space, data.z, size / amplitudes[data.owner])
             times = evaluate(clocks, data.times, data.owner)
@@ -89,8 +90,8 @@ class TemplateWarping(Warping):
         fit = Alignment(data, clocks, amplitudes / size, *template)
         if trust.min() < 0.02:
             warn(
-                f"subject {data.labels.tolist()[data.owner[trust.argmin()]]!r} lies far off the template, "
-                "so its warp is unreliable and it hardly counts; check it for wrong values",
+                f"subject {data.label(data.owner[trust.argmin()])!r} lies far off the template, so its warp "
+                "is unreliable and it hardly counts; check it for wrong values",
                 FrechetWarning,
                 stacklevel=2,
             )
@@ -110,7 +111,7 @@ class TemplateWarping(Warping):
             known,
             data=data,
             clocks=clocks,
-            amplitudes=_amplitudes(self._model, sample, parameters) / self._size,
+            amplitudes=_amplitudes(self.space, self._model.linearise(sample, parameters)) / self._size,
         )
         self._publish(fit, _aligned(fit))
         self._sample, self._parameters = sample, parameters

@@ -62,6 +62,10 @@ class Trajectories:
         "The rows of one subject."
         return slice(self.starts[subject], self.starts[subject + 1])
 
+    def label(self, subject: int) -> Any:
+        "The label at a position, as a plain Python value that prints well."
+        return self.labels.tolist()[subject]
+
     def position(self, subject: Any) -> int:
         "The position of a subject, given its label; or its position, unless the labels are integers too."
         if subject in self.labels:
@@ -73,7 +77,7 @@ class Trajectories:
         ):
             return int(subject) % len(self)
         raise ValueError(
-            f"there is no subject {subject!r}; use a label of subjects_, such as {self.labels.tolist()[0]!r}"
+            f"there is no subject {subject!r}; use a label of subjects_, such as {self.label(0)!r}"
         )
 
     @property

@@ -63,8 +63,8 @@ class Presmoother:
             max(self.bandwidth, smallest_bandwidth(times, self.kernel)) if self.may_widen else self.bandwidth
         )
         smoother = Smoother(times[:, None], np.ones(len(z)), self.kernel, 1, np.array([bandwidth]))
-        while self.may_widen and not is_steady(smoother) and smoother.bandwidth[0] < 100:
-            smoother = replace(smoother, bandwidth=1.3 * smoother.bandwidth)
+        if self.may_widen:
+            smoother = smoother.widened(1.3, lambda s: is_steady(s) or s.bandwidth[0] >= 100)
         try:
             return smoother.predict(data.space, z, grid.clip(times[0], times[-1])[:, None])
         except EmptyWindow as empty:
@@ -73,7 +73,7 @@ class Presmoother:
                 data.window.write_length(empty.factor * bandwidth),
             )
             raise ValueError(
-                f"subject {data.labels.tolist()[subject]!r} has too few observations near time {time}; "
+                f"subject {data.label(subject)!r} has too few observations near time {time}; "
                 f"use a bandwidth of at least {needed}, or 'cv'"
             ) from None
 
