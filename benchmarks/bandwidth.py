@@ -5,7 +5,8 @@ from common import show
 
 import frechet_warp as fw
 
-GRID, FACTORS = np.linspace(0, 1, 101), np.geomspace(0.08, 0.4, 13)
+GRID = np.linspace(0, 1, 101)
+FACTORS = np.geomspace(0.08, 0.4, 13)
 rows = []
 for name, scenario in {
     "distributions": fw.theory.distributions(),
@@ -14,7 +15,8 @@ for name, scenario in {
 
     def trial(n, rng, scenario=scenario):
         t, y = scenario.sample(n, rng)
-        grid, errors = t.min() + np.ptp(t) * GRID, {}
+        grid = t.min() + np.ptp(t) * GRID
+        errors = {}
         for choice in ["cv", *FACTORS]:
             model = fw.LocalFrechet(scenario.space, choice if choice == "cv" else choice * n**-0.2).fit(t, y)
             errors[choice] = np.mean(scenario.space.distance(model.predict(grid), scenario.truth(grid)) ** 2)

@@ -65,7 +65,8 @@ def warp_cases():
 
 def many_subjects(n, m=51, levels=40):
     """Times and distributions of `n` warped subjects."""
-    rng, t = np.random.default_rng(0), np.linspace(0, 1, m)
+    rng = np.random.default_rng(0)
+    t = np.linspace(0, 1, m)
     stage = fw.theory.random_warps(n, t, rng)[..., None]
     return t, np.sin(6 * stage) + 0.1 * rng.normal(size=stage.shape) + (1 + stage) * np.linspace(
         -2, 2, levels

@@ -12,7 +12,9 @@ from common import cpu_seconds, many_subjects, peak_megabytes, show
 import frechet_warp as fw
 
 plt.switch_backend("Agg")
-rng, grid, quantiles = np.random.default_rng(0), np.linspace(0.01, 0.99, 100), fw.Wasserstein()
+rng = np.random.default_rng(0)
+grid = np.linspace(0.01, 0.99, 100)
+quantiles = fw.Wasserstein()
 folder = tempfile.TemporaryDirectory()
 
 
@@ -42,7 +44,8 @@ def edit_distance(a, b):
     """A costly distance, in plain Python."""
     row = list(range(len(b) + 1))
     for i, letter in enumerate(a, 1):
-        corner, row[0] = row[0], i
+        corner = row[0]
+        row[0] = i
         for j, other in enumerate(b, 1):
             corner, row[j] = row[j], min(row[j] + 1, row[j - 1] + 1, corner + (letter != other))
     return row[-1]
@@ -64,10 +67,8 @@ def regression(space, make, n, bandwidth="cv"):
 
 def binding(space, make, n):
     """Extrapolating weights, so that every mean needs its projection."""
-    y, weights = (
-        make(np.linspace(0, 1, n)),
-        np.tile(np.eye(n)[0] * 6, (100, 1)) - 5 * rng.dirichlet(np.ones(n), 100),
-    )
+    y = make(np.linspace(0, 1, n))
+    weights = np.tile(np.eye(n)[0] * 6, (100, 1)) - 5 * rng.dirichlet(np.ones(n), 100)
     return partial(space.mean, y, weights)
 
 
@@ -248,7 +249,8 @@ FEATURES = {
 
 rows = []
 for name, (make, small, large) in FEATURES.items():
-    small_job, large_job = make(small), make(large)
+    small_job = make(small)
+    large_job = make(large)
     rows.append(
         {
             "Feature": name,

@@ -16,13 +16,13 @@ MAKERS = [fw.theory.distributions, fw.theory.correlations, fw.theory.directions]
 def regression_trial(scenario, n, rng):
     warnings.simplefilter("ignore", fw.FrechetWarning)
     t, y = scenario.sample(n, rng)
-    model, grid, functional = (
-        fw.LocalFrechet(scenario.space).fit(t, y),
-        np.linspace(t.min(), t.max(), 41),
-        scenario.functional,
-    )
-    boot, truth = fw.bootstrap(model, random_state=rng, n_jobs=1), scenario.truth(grid)
-    band, (lower, upper) = boot.functional_band(functional, grid), boot.minimum_interval(functional)
+    model = fw.LocalFrechet(scenario.space).fit(t, y)
+    grid = np.linspace(t.min(), t.max(), 41)
+    functional = scenario.functional
+    boot = fw.bootstrap(model, random_state=rng, n_jobs=1)
+    truth = scenario.truth(grid)
+    band = boot.functional_band(functional, grid)
+    lower, upper = boot.minimum_interval(functional)
     return {
         "Balls": (scenario.space.distance(model.predict(grid), truth) <= boot.band(grid)).all(),
         "Functional band": ((band.lower <= functional(truth)) & (functional(truth) <= band.upper)).all(),
@@ -36,7 +36,8 @@ def warping_trial(scenario, n, rng):
     warnings.simplefilter("ignore", fw.FrechetWarning)
     t, y, warps = scenario.warped_sample(n, 50, rng)
     mean = warps.mean(axis=0)
-    leads, covered = np.trapezoid(mean - warps, mean), {}  # on the sample's average clock
+    leads = np.trapezoid(mean - warps, mean)
+    covered = {}  # on the sample's average clock
     for estimator in (fw.TemplateWarping, fw.PairwiseWarping):
         limits = estimator(scenario.space, n_jobs=1).fit(t, y).lead_interval()
         covered[estimator.__name__] = np.mean((limits.lower <= leads) & (leads <= limits.upper))

@@ -27,9 +27,12 @@ def dba_alignment(curves):
 
 def contests(inputs, cases):
     """Each job's name, the peer's name, our call and the peer's."""
-    targets, line, quantiles = inputs["X_OUT"], fw.Euclidean(), fw.Wasserstein()
+    targets = inputs["X_OUT"]
+    line = fw.Euclidean()
+    quantiles = fw.Wasserstein()
     x, y = inputs["wasserstein"](1000)
-    means, grid = np.ascontiguousarray(y[:, 100]), np.linspace(-7, 7, 201)
+    means = np.ascontiguousarray(y[:, 100])
+    grid = np.linspace(-7, 7, 201)
     densities = norm.pdf(grid, means[:, None], y.std(axis=1, keepdims=True))
     t, curves, _ = inputs["curves"]()
 

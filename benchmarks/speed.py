@@ -19,7 +19,8 @@ from common import (
 import frechet_warp as fw
 
 inputs = runpy.run_path(str(outside() / "workloads.py"))
-quantiles, targets = fw.Wasserstein(inputs["PROBS"]), inputs["X_OUT"]
+quantiles = fw.Wasserstein(inputs["PROBS"])
+targets = inputs["X_OUT"]
 mortality = dict(np.load(outside() / "data/mortality/chen_mueller_female_quantiles_1983_2013.npz"))
 cases = list(warp_cases())
 
@@ -112,7 +113,8 @@ show(rows)
 
 rows = []
 for name, peer, ours, theirs in peers.contests(inputs, cases):
-    our_seconds, their_seconds = cpu_seconds(ours), cpu_seconds(theirs)
+    our_seconds = cpu_seconds(ours)
+    their_seconds = cpu_seconds(theirs)
     rows.append(
         {
             "Job": name,

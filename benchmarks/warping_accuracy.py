@@ -21,7 +21,8 @@ def error(fit, warps):
     )
 
 
-recorded, rows = pd.read_csv(outside() / "warp_cases/peers.csv", index_col=["case", "peer"]).rmse, []
+recorded = pd.read_csv(outside() / "warp_cases/peers.csv", index_col=["case", "peer"]).rmse
+rows = []
 for name, case, model in warp_cases():
     fits = {"Template": model, "Pairwise": fw.PairwiseWarping(model.space)}
     errors = {label: error(fit.fit(case["t"], case["y"]), case["warps"]) for label, fit in fits.items()}
@@ -76,7 +77,8 @@ def oracle_error(template, noise, t, y, warps, law_of_clocks):
 
 def fresh_case(law, dimension, knots, noise, seed):
     """Our error over each oracle's, for a template through `knots` random values."""
-    rng, t = np.random.default_rng([seed, dimension, knots]), np.linspace(0, 1, 60)
+    rng = np.random.default_rng([seed, dimension, knots])
+    t = np.linspace(0, 1, 60)
     template = CubicSpline(np.linspace(0, 1, knots), rng.normal(size=(knots, dimension)))
     warps = np.array([LAWS[law](rng) for _ in range(30)])
     warps = np.array([np.interp(GRID, warps.mean(axis=0), warp) for warp in warps])
@@ -89,7 +91,8 @@ def fresh_case(law, dimension, knots, noise, seed):
     ]
 
 
-settings, rows = list(product([1, 4], [6, 14], [0.1, 0.4], range(3))), []
+settings = list(product([1, 4], [6, 14], [0.1, 0.4], range(3)))
+rows = []
 for law in LAWS:
     same, stronger = np.transpose(Parallel(-1)(delayed(fresh_case)(law, *setting) for setting in settings))
     rows.append(

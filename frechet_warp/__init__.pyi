@@ -1,6 +1,7 @@
 from . import theory as theory
 from .core.checks import FrechetWarning as FrechetWarning
 from .core.checks import reject as reject
+from .core.parallel import quiet as quiet
 from .data.examples import load_population_ages as load_population_ages
 from .data.frames import quantiles_of_bins as quantiles_of_bins
 from .data.frames import quantiles_of_values as quantiles_of_values
@@ -10,13 +11,10 @@ from .data.life_tables import age_at_death as age_at_death
 from .data.signals import shrink as shrink
 from .data.signals import signal_matrices as signal_matrices
 from .data.signals import windowed_matrices as windowed_matrices
-from .extrema.bootstrap import Band as Band
-from .extrema.bootstrap import Bootstrap as Bootstrap
-from .extrema.bootstrap import Interval as Interval
-from .extrema.bootstrap import bootstrap as bootstrap
 from .extrema.crossings import exceedance_intervals as exceedance_intervals
 from .extrema.crossings import level_crossings as level_crossings
 from .extrema.crossings import local_extrema as local_extrema
+from .extrema.functionals import Functional as Functional
 from .extrema.functionals import batched as batched
 from .extrema.functionals import distance_to as distance_to
 from .extrema.functionals import fiedler_value as fiedler_value
@@ -29,16 +27,22 @@ from .extrema.functionals import tail_probability as tail_probability
 from .extrema.locate import Extremum as Extremum
 from .extrema.locate import locate_maximum as locate_maximum
 from .extrema.locate import locate_minimum as locate_minimum
+from .inference.bootstrap import Band as Band
+from .inference.bootstrap import Bootstrap as Bootstrap
+from .inference.bootstrap import Interval as Interval
+from .inference.bootstrap import bootstrap as bootstrap
 from .plots.regression import plot_cv as plot_cv
 from .plots.regression import plot_functional as plot_functional
 from .plots.trajectories import plot_trajectory as plot_trajectory
 from .plots.warping import plot_alignment as plot_alignment
 from .plots.warping import plot_leads as plot_leads
-from .regression.estimators import GlobalFrechet as GlobalFrechet
-from .regression.estimators import LocalFrechet as LocalFrechet
+from .regression.linear import GlobalFrechet as GlobalFrechet
+from .regression.local import LocalFrechet as LocalFrechet
 from .spaces.base import Space as Space
+from .spaces.charts import Chart as Chart
 from .spaces.correlation import Correlation as Correlation
 from .spaces.covariance import Covariance as Covariance
+from .spaces.curve import Curve as Curve
 from .spaces.curved import CurvedSpace as CurvedSpace
 from .spaces.flat import Euclidean as Euclidean
 from .spaces.flat import FlatSpace as FlatSpace
@@ -48,8 +52,9 @@ from .spaces.metric import MetricSpace as MetricSpace
 from .spaces.sphere import Composition as Composition
 from .spaces.sphere import Sphere as Sphere
 from .spaces.wasserstein import Wasserstein as Wasserstein
+from .warping.pairwise.estimator import PairwiseWarping as PairwiseWarping
+from .warping.results import Alignment as Alignment
 from .warping.results import Warping as Warping
+from .warping.template.estimator import TemplateWarping as TemplateWarping
 
 __version__: str
-from .warping.pairwise import PairwiseWarping as PairwiseWarping
-from .warping.template import TemplateWarping as TemplateWarping

@@ -6,11 +6,13 @@ website:
       - { section: Spaces, contents: spaces/*.ipynb }
       - { section: Regression, contents: regression/*.ipynb }
       - { section: Extrema, contents: extrema/*.ipynb }
-      - { section: Warping, contents: warping/*.ipynb }
+      - { section: Inference, contents: inference/*.ipynb }
+      - { section: Warping, contents: warping/**/*.ipynb }
       - { section: Theory, contents: theory/*.ipynb }
       - performance.ipynb
       - { section: Data, contents: data/*.ipynb }
       - { section: Plots, contents: plots/*.ipynb }
+      - { section: Smoothing, contents: smoothing/*.ipynb }
       - { section: Shared parts, contents: core/*.ipynb }
       - demo.ipynb
       - reference.ipynb

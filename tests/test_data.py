@@ -105,7 +105,9 @@ def test_deaths_need_exposures(tmp_path):
 
 
 def test_every_real_file(outside):
-    files = sorted((outside / "data/mortality").glob("*/*.txt"))
+    files = [
+        file for name in ("raw", "fltper_1x1") for file in (outside / "data/mortality" / name).glob("*.txt")
+    ]
     assert len(files) == 33
     for file in files:
         table = fw.read_hmd(file)
@@ -113,7 +115,8 @@ def test_every_real_file(outside):
             assert len(fw.age_at_death(table, raw_counts="Deaths" in file.name)) == 93
             continue
         table = table.dropna()
-        published, limit = table[table.age == 0].ex, 0.25 if "5x1" in file.name else 0.15
+        published = table[table.age == 0].ex
+        limit = 0.25 if "5x1" in file.name else 0.15
         for columns in (table, table[["year", "age", "mx"]]):
             assert_allclose(fw.age_at_death(columns).mean(axis=1), published, atol=limit)
 
@@ -162,7 +165,8 @@ def close_figures():
     "name", ["scalars", "wasserstein", "laplacian", "sphere", "composition", "power", "objects"]
 )
 def test_plots_in_every_kind_of_space(name):
-    dates, t = pd.date_range("2020-01-01", periods=20, name="day"), np.linspace(0, 1, 20)
+    dates = pd.date_range("2020-01-01", periods=20, name="day")
+    t = np.linspace(0, 1, 20)
     model = fw.LocalFrechet(SPACES[name][0]).fit(dates, path(name, t))
     nearest = fw.distance_to(model.space, path(name, t)[8])
     for ax in (fw.plot_trajectory(model), fw.plot_cv(model), fw.plot_functional(model, nearest)):
@@ -171,7 +175,8 @@ def test_plots_in_every_kind_of_space(name):
 
 
 def test_labels_stay_text():
-    names, t = ["$x^$", "<b>bold</b>", "_hidden"], np.linspace(0, 1, 30)
+    names = ["$x^$", "<b>bold</b>", "_hidden"]
+    t = np.linspace(0, 1, 30)
     warp = fw.TemplateWarping(fw.Euclidean()).fit(
         pd.Series(np.ravel([t**0.8, t**1.2, t]), pd.MultiIndex.from_product([names, t]))
     )

@@ -7,7 +7,8 @@ import frechet_warp as fw
 
 
 def everything(n_jobs):
-    scenario, rng = fw.theory.distributions(0.2), np.random.default_rng(0)
+    scenario = fw.theory.distributions(0.2)
+    rng = np.random.default_rng(0)
     t, y, _ = scenario.warped_sample(24, 30, rng)
     many_t, many_y, _ = scenario.warped_sample(600, 30, rng)
     model = fw.LocalFrechet(scenario.space).fit(*scenario.sample(100, rng))

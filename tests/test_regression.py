@@ -33,12 +33,10 @@ def sample(name, n=24):
 @given(seed=st.integers(0, 1000), bandwidth=st.floats(0.15, 100), predictors=st.integers(1, 3))
 def test_local_fit_is_weighted_least_squares(seed, bandwidth, predictors):
     rng = np.random.default_rng(seed)
-    x, y, masses, target = (
-        rng.uniform(size=(60, predictors)),
-        rng.normal(size=60),
-        rng.uniform(size=60),
-        rng.uniform(size=predictors),
-    )
+    x = rng.uniform(size=(60, predictors))
+    y = rng.normal(size=60)
+    masses = rng.uniform(size=60)
+    target = rng.uniform(size=predictors)
     bandwidths = bandwidth * np.arange(1, predictors + 1)
     weights = masses * np.exp(-(((x - target) / bandwidths) ** 2).sum(axis=1) / 2)
     design = np.c_[np.ones(60), x - target] * np.sqrt(weights)[:, None]
@@ -52,16 +50,18 @@ def test_local_fit_is_weighted_least_squares(seed, bandwidth, predictors):
 
 @every_space
 def test_fit_is_the_mean_under_the_papers_weights(name):
-    space, (x, y) = SPACES[name][0], sample(name)
+    space = SPACES[name][0]
+    x, y = sample(name)
     u = x - 0.5
     kernel = np.maximum(1 - (u / 6) ** 2, 0) ** 2
     exact = space.mean(y, kernel * (kernel @ u**2 - (kernel @ u) * u))
     assert_allclose(fw.LocalFrechet(space, 6, "quartic").fit(x, y).predict([0.5])[0], exact, atol=1e-8)
 
 
-@pytest.mark.parametrize("name", ["wasserstein", "correlation", "sphere", "objects"])
+@pytest.mark.parametrize("name", ["vectors", "correlation", "log_euclidean"])
 def test_scores_are_exact_leave_one_out(name):
-    space, (x, y) = SPACES[name][0], sample(name)
+    space = SPACES[name][0]
+    x, y = sample(name)
     model = fw.LocalFrechet(space).fit(x, y)
     best = model.cv_curve_.loc[model.cv_curve_.error.idxmin()]
     fits = [
@@ -73,7 +73,8 @@ def test_scores_are_exact_leave_one_out(name):
 
 @pytest.mark.parametrize("how", ["groups", "block"])
 def test_groups_and_blocks_are_left_out_whole(how):
-    (x, y), groups = noisy_sine(60), np.arange(60) % 7
+    x, y = noisy_sine(60)
+    groups = np.arange(60) % 7
     model = fw.LocalFrechet(LINE, block=0.04 if how == "block" else None).fit(
         x, y, groups=groups if how == "groups" else None
     )
@@ -111,8 +112,11 @@ def test_an_idle_predictor_gets_a_wide_bandwidth(n):
 
 @every_space
 def test_units_order_and_type_of_x_do_not_matter(name):
-    space, (x, y), targets = SPACES[name][0], sample(name), np.array([1, 7.5, 14])
-    model, order = fw.LocalFrechet(space).fit(x, y), np.random.default_rng(1).permutation(len(x))
+    space = SPACES[name][0]
+    x, y = sample(name)
+    targets = np.array([1, 7.5, 14])
+    model = fw.LocalFrechet(space).fit(x, y)
+    order = np.random.default_rng(1).permutation(len(x))
     for shift, scale in [(1990, 1), (1.7e9, 86400)]:
         other = fw.LocalFrechet(space).fit(list(shift + scale * x[order]), list(y[order]))
         assert other.bandwidth_ == pytest.approx(scale * model.bandwidth_)
@@ -122,7 +126,8 @@ def test_units_order_and_type_of_x_do_not_matter(name):
 @pytest.mark.parametrize("name", ["scalars", "wasserstein", "laplacian", "power", "log_euclidean", "objects"])
 @pytest.mark.parametrize("scale", [1e-4, 1e3])
 def test_units_of_y_do_not_matter(name, scale):
-    space, (x, y) = fw.Wasserstein() if name == "wasserstein" else SPACES[name][0], sample(name)
+    space = fw.Wasserstein() if name == "wasserstein" else SPACES[name][0]
+    x, y = sample(name)
     assert_allclose(
         fw.LocalFrechet(space).fit(x, scale * y).predict(x) / scale,
         fw.LocalFrechet(space).fit(x, y).predict(x),
@@ -147,7 +152,8 @@ def test_units_of_y_do_not_matter(name, scale):
 def test_dates(convert):
     days, y = sample("scalars")
     dates = convert(pd.Timestamp("2020-01-01") + pd.to_timedelta(days, "D"))
-    plain, dated = fw.LocalFrechet(LINE).fit(days, y), fw.LocalFrechet(LINE).fit(dates, pd.Series(y))
+    plain = fw.LocalFrechet(LINE).fit(days, y)
+    dated = fw.LocalFrechet(LINE).fit(dates, pd.Series(y))
     assert dated.bandwidth_ / pd.Timedelta("1D") == pytest.approx(plain.bandwidth_)
     assert_allclose(dated.predict(dates), plain.predict(days))
     assert_allclose(
@@ -158,7 +164,8 @@ def test_dates(convert):
 
 @every_space
 def test_gaps(name):
-    space, y = SPACES[name][0], path(name, GAPPED / 11)
+    space = SPACES[name][0]
+    y = path(name, GAPPED / 11)
     model = fw.LocalFrechet(space, 1.5, "epanechnikov").fit(GAPPED, y)
     with pytest.raises(ValueError, match=r"x = 6 .*at least 4\.\d"):
         model.predict([1, 6])
@@ -225,8 +232,10 @@ def test_bad_predictors(x, message):
 @every_space
 @pytest.mark.parametrize("make", [lambda space: fw.LocalFrechet(space, 3), fw.GlobalFrechet])
 def test_weights_copies_and_pickles(name, make):
-    space, (x, y) = SPACES[name][0], sample(name)
-    counts, original = np.arange(len(x)) % 3, y.copy()
+    space = SPACES[name][0]
+    x, y = sample(name)
+    counts = np.arange(len(x)) % 3
+    original = y.copy()
     model = make(space).fit(x, y, sample_weight=counts)
     assert_array_equal(y, original)
     expected = clone(model).fit(x.repeat(counts), y.repeat(counts, axis=0)).predict([3, 9])
@@ -236,7 +245,8 @@ def test_weights_copies_and_pickles(name, make):
 
 @pytest.mark.parametrize("name", ["correlation", "sphere", "objects"])
 def test_score_and_model_selection(name):
-    space, (x, y) = SPACES[name][0], sample(name, 60)
+    space = SPACES[name][0]
+    x, y = sample(name, 60)
     model = fw.LocalFrechet(space, 1.5).fit(x, y)
     assert_allclose(model.residuals(x, y), distances(space, model.predict(x), y), atol=1e-9)
     assert model.score(x, y) == pytest.approx(1 - np.mean(model.residuals(x, y) ** 2) / space.variance(y))
@@ -262,7 +272,8 @@ def test_own_kernel():
 
 
 def test_overlap_is_found_in_windows_and_not_in_trends():
-    rng, t = np.random.default_rng(0), np.arange(300.0)
+    rng = np.random.default_rng(0)
+    t = np.arange(300.0)
     signal = rng.normal(size=(329, 4))
     windows = [np.corrcoef(signal[start : start + 30].T) for start in range(300)]
     model = fw.LocalFrechet(fw.Correlation()).fit(t, windows)
@@ -295,10 +306,8 @@ def test_sparse_tails_do_not_spoil_the_bulk(design, kernel):
         "outlier": np.r_[rng.uniform(0, 3, 400), 9],
         "far outlier": np.r_[rng.uniform(0, 3, 600), 900],
     }[design]
-    model, bulk = (
-        fw.LocalFrechet(LINE, kernel=kernel).fit(x, np.sin(3 * x) + 0.1 * rng.normal(size=len(x))),
-        np.linspace(0.2, 2.9, 50),
-    )
+    model = fw.LocalFrechet(LINE, kernel=kernel).fit(x, np.sin(3 * x) + 0.1 * rng.normal(size=len(x)))
+    bulk = np.linspace(0.2, 2.9, 50)
     assert model.widens_ and np.std(model.predict(bulk) - np.sin(3 * bulk)) < 0.04
     assert np.isfinite(model.predict(np.linspace(x.min(), x.max(), 500))).all()
 

@@ -47,7 +47,8 @@ def gram(entries):
     ("metric", "distance"), [("affine_invariant", affine_distance), ("bures", bures_distance)]
 )
 def test_curved_covariances_against_a_general_minimiser(metric, distance):
-    y, weights = random_points(metric, 5, np.random.default_rng(0)), np.array([0.6, 0.4, 0.25, -0.1, -0.15])
+    y = random_points(metric, 5, np.random.default_rng(0))
+    weights = np.array([0.6, 0.4, 0.25, -0.1, -0.15])
     space = fw.Covariance(metric)
     assert_allclose(space.distance(y[0], y[1:]), [distance(y[0], point) for point in y[1:]])
     found = optimize.minimize(
@@ -114,7 +115,8 @@ def test_boundary_weights():
 @pytest.mark.parametrize("metric", METRICS)
 @pytest.mark.parametrize("scale", [1, 1e-4, 1e3, 1e-26])
 def test_covariance_means_of_a_constant_and_in_any_units(metric, scale):
-    space, y = fw.Covariance(metric), random_points(metric, 3, np.random.default_rng(1), 0.5)
+    space = fw.Covariance(metric)
+    y = random_points(metric, 3, np.random.default_rng(1), 0.5)
     assert_allclose(space.mean([scale * np.diag([2, 0.5])] * 3, W) / scale, np.diag([2, 0.5]), atol=1e-12)
     if metric != "log_cholesky":  # which mixes logs with plain entries, so its means do depend on the units
         assert_allclose(space.mean(scale * y, W) / scale, space.mean(y, W), atol=1e-8)
@@ -123,7 +125,8 @@ def test_covariance_means_of_a_constant_and_in_any_units(metric, scale):
 @pytest.mark.parametrize("metric", METRICS)
 @pytest.mark.parametrize("singular", [np.ones((2, 2)), np.diag([1.0, 0])])
 def test_singular_covariances(metric, singular):
-    space, y = fw.Covariance(metric), np.array([np.eye(2), singular, 2 * np.eye(2)])
+    space = fw.Covariance(metric)
+    y = np.array([np.eye(2), singular, 2 * np.eye(2)])
     if metric not in ("frobenius", "power", "bures"):
         with pytest.raises(ValueError, match=r"row 1: is singular.*shrink"):
             space.mean(y)
@@ -134,7 +137,8 @@ def test_singular_covariances(metric, singular):
 @pytest.mark.parametrize("weights", [[1, 1], [0.95, 0.05]])
 @pytest.mark.parametrize("pole", [[0, 0, 1.0], [0.6, 0.8], unit([1, 2, 3, 4])])
 def test_opposite_points(pole, weights):
-    sphere, pole = fw.Sphere(), np.array(pole)
+    sphere = fw.Sphere()
+    pole = np.array(pole)
     assert sphere.distance(pole, -pole) == pytest.approx(np.pi)
     with pytest.warns(fw.FrechetWarning, match="not unique"):
         mean = sphere.mean([pole, -pole], weights)
@@ -143,7 +147,8 @@ def test_opposite_points(pole, weights):
 
 @given(seed=seeds)
 def test_widely_spread_directions_get_the_global_mean(seed):
-    rng, sphere = np.random.default_rng(seed), fw.Sphere()
+    rng = np.random.default_rng(seed)
+    sphere = fw.Sphere()
     y, rivals = (stats.uniform_direction(3).rvs(count, random_state=rng) for count in (6, 3000))
     best = (np.arccos(np.clip(rivals @ y.T, -1, 1)) ** 2).mean(axis=1).min()
     assert sphere.variance(y) <= best
@@ -172,7 +177,8 @@ def test_degenerate_points_are_valid():
 
 @pytest.mark.parametrize("name", ARRAY_SPACES)
 def test_rounded_and_single_precision_data(name):
-    space, y = SPACES[name][0], random_points(name, 6, np.random.default_rng(2), 0.5)
+    space = SPACES[name][0]
+    y = random_points(name, 6, np.random.default_rng(2), 0.5)
     for rough in (y.round(4), y.astype(np.float32)):
         assert_allclose(space.mean(rough), space.mean(y), atol=2e-4)
 
@@ -219,7 +225,9 @@ def test_bad_input(call, message):
 
 
 def test_converters_against_scipy():
-    space, grid, law = fw.Wasserstein(), np.linspace(0, 1, 401), stats.beta(2, 4)
+    space = fw.Wasserstein()
+    grid = np.linspace(0, 1, 401)
+    law = stats.beta(2, 4)
     exact = law.ppf(space.levels())
     assert_allclose(space.from_densities(grid, 3 * law.pdf(grid)), exact, atol=1e-4)
     assert_allclose(space.from_histograms(grid, np.diff(law.cdf(grid))), exact, atol=1e-4)

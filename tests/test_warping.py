@@ -21,7 +21,8 @@ both = pytest.mark.parametrize("estimator", [fw.PairwiseWarping, fw.TemplateWarp
 
 def planted(name="scalars", t=T, n=6, noise=0.02):
     """Observations of subjects whose warps are s + a sin(pi s), and the values of a."""
-    sizes, fine = np.linspace(-0.12, 0.12, n), np.linspace(0, 1, 501)
+    sizes = np.linspace(-0.12, 0.12, n)
+    fine = np.linspace(0, 1, 501)
     stages = np.array(
         [
             np.interp(times, fine + a * np.sin(np.pi * fine), fine)
@@ -39,9 +40,11 @@ def error(warp, sizes):
 @given(seed=st.integers(0, 1000), penalty=st.sampled_from([0, 1]))
 @pytest.mark.filterwarnings("ignore::frechet_warp.FrechetWarning")
 def test_pair_warp_beats_exhaustive_search(seed, penalty):
-    from frechet_warp.warping.solver import pair_tables, path_steps, solve_pairs
+    from frechet_warp.warping.pairwise.solver import pair_tables, path_steps, solve_pairs
 
-    rng, grid, fine = np.random.default_rng(seed), np.linspace(0, 1, 61), (np.arange(120) + 0.5) / 120
+    rng = np.random.default_rng(seed)
+    grid = np.linspace(0, 1, 61)
+    fine = (np.arange(120) + 0.5) / 120
     source, target = np.sin(rng.uniform(5, 30, (2, 1)) * grid + rng.uniform(0, 6, (2, 1)))
 
     def objective(knots):
@@ -67,7 +70,8 @@ def test_pair_warp_beats_exhaustive_search(seed, penalty):
 @both
 @pytest.mark.parametrize("name", SPACES)
 def test_planted_warps_in_every_space(estimator, name):
-    space, t = SPACES[name][0], T[::2]
+    space = SPACES[name][0]
+    t = T[::2]
     y, sizes = planted(name, t, n=4, noise=0.01)
     warp = (
         fw.PairwiseWarping(space, 3, 0, 0.03) if estimator is fw.PairwiseWarping else estimator(space)
@@ -124,7 +128,8 @@ def test_nothing_to_align(model, y):
 
 @both
 def test_order_and_units_do_not_matter(estimator):
-    (y, _), order = planted(n=14), np.random.default_rng(0).permutation(14)
+    y, _ = planted(n=14)
+    order = np.random.default_rng(0).permutation(14)
     warp = estimator(LINE).fit(T, y)
     for scale in (1e-4, 1e3):
         other = estimator(LINE).fit(1.7e9 + 400 * T[::-1], scale * y[order, ::-1])
@@ -150,9 +155,12 @@ def test_own_times_counts_gaps_and_repeats(estimator):
 
 @both
 def test_frames_keep_labels_and_dates(estimator):
-    (y, _), names, dates = planted("vectors"), list("fedcba"), pd.date_range("2020-01-01", periods=41)
+    y, _ = planted("vectors")
+    names = list("fedcba")
+    dates = pd.date_range("2020-01-01", periods=41)
     frame = pd.DataFrame(y.reshape(-1, 3), pd.MultiIndex.from_product([names, dates], names=["town", "day"]))
-    warp, plain = estimator(LINE).fit(frame.sample(frac=1, random_state=0)), estimator(LINE).fit(T, y)
+    warp = estimator(LINE).fit(frame.sample(frac=1, random_state=0))
+    plain = estimator(LINE).fit(T, y)
     assert_allclose(warp.summary().lead[names] / pd.Timedelta("40D"), plain.lead_, atol=1e-4)
     assert warp.summary().index.name == "town" and warp.grid_[0] == dates[0]
     assert warp.reconstruct(dates[:2]).shape == (6, 2, 3) and len(warp.to_frame().loc["a"]) == len(warp.grid_)
@@ -207,7 +215,8 @@ def test_template_warps_average_to_the_identity():
 
 @pytest.mark.parametrize("name", ["vectors", "sphere", "correlation"])
 def test_free_ends(name):
-    space, leads = SPACES[name][0], np.linspace(-0.3, 0.3, 10)
+    space = SPACES[name][0]
+    leads = np.linspace(-0.3, 0.3, 10)
     y = path(name, T + leads[:, None], np.random.default_rng(0), 0.03)
     for estimator in (fw.PairwiseWarping, fw.TemplateWarping):
         with pytest.warns(fw.FrechetWarning, match="ends='free'"):
@@ -220,7 +229,8 @@ def test_free_ends(name):
 
 @pytest.mark.parametrize("name", ["vectors", "laplacian", "frobenius", "power", "cholesky", "bures"])
 def test_amplitudes(name):
-    (y, sizes), factors = planted(name, noise=0.01), np.array([1.4, 0.6, 1, 1.2, 0.8, 1])
+    y, sizes = planted(name, noise=0.01)
+    factors = np.array([1.4, 0.6, 1, 1.2, 0.8, 1])
     y = (y.T * factors).T
     warp = fw.TemplateWarping(SPACES[name][0], amplitude="scale").fit(T, y)
     assert_allclose(warp.amplitudes_, factors, atol=0.02)
@@ -275,10 +285,8 @@ def test_the_papers_data_against_the_authors_package(outside, mortality):
     with pytest.warns(fw.FrechetWarning, match="ends='free'"):
         warp = fw.PairwiseWarping(fw.Wasserstein(), 5, 0, None).fit(years, y)
     assert spearmanr(warp.lead_, peer["lead"])[0] >= 0.98 and countries[warp.lead_.argmax()] == "Japan"
-    fine, curves = (
-        1983 + (np.arange(600) + 0.5) / 20,
-        [make_interp_spline(years, quantiles, k=1) for quantiles in y],
-    )
+    fine = 1983 + (np.arange(600) + 0.5) / 20
+    curves = [make_interp_spline(years, quantiles, k=1) for quantiles in y]
 
     def objective(i, j, grid, pair):
         return np.mean((curves[j](np.interp(fine, grid, pair)) - curves[i](fine)) ** 2)
@@ -293,7 +301,8 @@ def test_the_papers_data_against_the_authors_package(outside, mortality):
 
 
 def test_free_ends_on_the_papers_data(mortality):
-    (years, y, _), space = mortality, fw.Wasserstein()
+    years, y, _ = mortality
+    space = fw.Wasserstein()
     for fitted, scored, limit in [(years > 0, years > 0, 0.75), (years % 2 == 1, years % 2 == 0, 1.0)]:
         warp = fw.TemplateWarping(space, ends="free").fit(years[fitted], y[:, fitted])
         assert np.mean(space.distance(warp.reconstruct(years[scored]), y[:, scored]) ** 2) <= limit
@@ -336,7 +345,8 @@ def test_girls_reach_the_growth_spurt_two_years_before_boys(outside):
 
 @pytest.mark.parametrize("spoil", [(7, slice(None), 10), (3, 10, -99), (3, 10, -9999)])
 def test_one_bad_subject_does_not_flatten_the_rest(spoil):
-    (y, sizes), (subject, rows, factor) = planted(n=20), spoil
+    y, sizes = planted(n=20)
+    subject, rows, factor = spoil
     y[subject, rows] *= factor
     with pytest.warns(fw.FrechetWarning, match=f"subject {subject} lies far off"):
         warp = fw.TemplateWarping(LINE).fit(T, y)
@@ -353,7 +363,8 @@ def test_pure_noise_has_no_leads(seed):
 def test_subjects_seen_in_part_of_the_window():
     y, sizes = planted("vectors", n=12)
     kept = [slice(None) if i % 3 else slice(16) for i in range(12)]
-    t, y = [T[rows] for rows in kept], [points[rows] for points, rows in zip(y, kept)]
+    t = [T[rows] for rows in kept]
+    y = [points[rows] for points, rows in zip(y, kept)]
     with pytest.warns(fw.FrechetWarning, match="use TemplateWarping, which pools"):
         fw.PairwiseWarping(LINE).fit(t, y)
     warp = fw.TemplateWarping(LINE).fit(t, y)
