@@ -129,10 +129,7 @@ class LogCholeskyCovariance(FlatSpace):
     def unembed(self, z: Array) -> Array:
         return _gram(_on_diagonal(z, np.exp))
 
-# %% ../../nbs/spaces/12_covariance_metrics.ipynb #439d466c
-_WIDEST_SPECTRUM = 1e8  # beyond this ratio, the least eigenvalue has too few digits for Newton's method
-
-
+# %% ../../nbs/spaces/12_covariance_metrics.ipynb #8cbec7bd
 class _CurvedCovariance(CurvedSpace):
     @abstractmethod
     def _guesses(self, z: Array, matrices: Array, weights: Array) -> Array:
@@ -154,7 +151,13 @@ class _CurvedCovariance(CurvedSpace):
             means[~is_solved] = super().average(z, weights[~is_solved])
         return means
 
-# %% ../../nbs/spaces/12_covariance_metrics.ipynb #6478b43a
+# %% ../../nbs/spaces/12_covariance_metrics.ipynb #fca4b655
+def _gap_coth(first: Array, second: Array) -> Array:
+    gaps = abs(first - second)
+    gaps += 1e-6  # the limit at zero is one
+    return np.divide(gaps, np.tanh(gaps), out=gaps)
+
+
 class AffineInvariantCovariance(_CurvedCovariance):
     "The geodesic distance that no linear change of variables alters."
 
@@ -176,17 +179,15 @@ class AffineInvariantCovariance(_CurvedCovariance):
         )
 
     def _linearise(self, matrices: Array, factors: Array, weights: Array) -> Local:
-        spectra = Spectra(np.linalg.inv(factors).mT, matrices, weights)
-        logs = np.log(spectra.values)
-        halves = (logs / 2).astype(np.float32)
-        gaps = abs(halves[:, :, None] - halves[:, None]) + np.float32(1e-6)
-        kernels = gaps / np.tanh(gaps) * spectra.weights.astype(np.float32)[:, None, None]
-        is_accurate = np.maximum.reduceat(np.ptp(logs, axis=1), spectra.firsts) < np.log(_WIDEST_SPECTRUM)
+        spectra = Spectra(np.linalg.inv(factors).mT, matrices, weights, np.log)
+        hessian = spectra.derivative(np.log(spectra.values) / 2, _gap_coth)
+        bendings = abs(spectra.weights) * np.minimum(4 / 45 * (spectra.spreads / 2) ** 3, 1)
         return Local(
-            spectra.function(logs),
-            partial(spectra.derivative, kernels),
+            spectra.total,
+            hessian,
             partial(self.exp, factors),
-            is_accurate,
+            spectra.is_accurate,
+            np.bincount(spectra.rows, bendings),
         )
 
     def log(self, base: Array, z: Array) -> Array:
@@ -198,7 +199,7 @@ class AffineInvariantCovariance(_CurvedCovariance):
     def exp(self, base: Array, tangent: Array) -> Array:
         return base @ matrix_function(tangent / 2, np.exp)
 
-# %% ../../nbs/spaces/12_covariance_metrics.ipynb #1f5ab2ea
+# %% ../../nbs/spaces/12_covariance_metrics.ipynb #9fa6cb2a
 class BuresCovariance(_CurvedCovariance):
     "The Wasserstein distance between centred normal distributions."
 
@@ -218,26 +219,22 @@ class BuresCovariance(_CurvedCovariance):
     def _linearise(self, matrices: Array, factors: Array, weights: Array) -> Local:
         axes, sizes, _ = np.linalg.svd(factors)
         factors = axes * sizes[:, None]
-        spectra = Spectra(factors, matrices, weights)
+        spectra = Spectra(factors, matrices, weights, np.sqrt)
         units = sizes[:, :, None] * sizes[:, None]
         ratios = sizes[:, None] / sizes[:, :, None]
-        roots = np.sqrt(spectra.values)
         largest = spectra.per_pair(sizes[:, :1] ** 2)
-        scaled = (roots / largest).astype(np.float32)
-        kernels = (spectra.weights[:, None] * scaled**2).astype(np.float32)[..., None] / (
-            scaled[..., None] + scaled[:, None]
+        derivative = spectra.derivative(
+            np.sqrt(spectra.values) / largest, lambda first, second: first**2 / (first + second)
         )
 
         def hessian(step: Array) -> Array:
-            change = scale_rows(spectra.derivative(kernels, ratios * step), sizes[:, 0] ** 2)
+            change = scale_rows(derivative(ratios * step), sizes[:, 0] ** 2)
             return 2 * step - (change + change.mT) / units
 
-        is_accurate = (
-            np.maximum.reduceat(spectra.values[:, -1] / spectra.values[:, 0], spectra.firsts)
-            < _WIDEST_SPECTRUM
+        gradient = spectra.total / units - np.eye(sizes.shape[1])
+        return Local(
+            gradient, hessian, lambda step: factors + factors @ (ratios * step), spectra.is_accurate, 1
         )
-        gradient = spectra.function(roots) / units - np.eye(sizes.shape[1])
-        return Local(gradient, hessian, lambda step: factors + factors @ (ratios * step), is_accurate)
 
     def log(self, base: Array, z: Array) -> Array:
         left, _, right = np.linalg.svd(z.mT @ base)
