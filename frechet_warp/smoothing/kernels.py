@@ -28,13 +28,12 @@ class Kernel:
     reach: float  # beyond this the kernel is zero, to double precision
     safe_reach: float  # within this an observation surely counts
 
-# %% ../../nbs/smoothing/00_kernels.ipynb #3cbe7aed
+# %% ../../nbs/smoothing/00_kernels.ipynb #24568310
 def _gaussian(u: Array) -> Array:
     exponent = np.square(u)
     exponent *= -0.5
-    values = np.exp(np.maximum(exponent, -50, out=exponent), out=exponent)
-    values[values < 2e-22] = 0
-    return values
+    np.exp(exponent, out=exponent, where=exponent > -50)
+    return np.maximum(exponent, 0, out=exponent)  # the rest are still negative
 
 
 def _epanechnikov(u: Array) -> Array:
