@@ -1,7 +1,7 @@
 from . import theory as theory
 from .core.checks import FrechetWarning as FrechetWarning
 from .core.checks import reject as reject
-from .core.parallel import quiet as quiet
+from .core.progress import quiet as quiet
 from .data.examples import load_population_ages as load_population_ages
 from .data.frames import quantiles_of_bins as quantiles_of_bins
 from .data.frames import quantiles_of_values as quantiles_of_values

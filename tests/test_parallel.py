@@ -1,9 +1,16 @@
+import io
+import re
+from contextlib import redirect_stderr
+from functools import partial
+
 import joblib
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
+from threadpoolctl import threadpool_info
 
 import frechet_warp as fw
+from frechet_warp.core import progress
 
 
 def everything(n_jobs):
@@ -46,3 +53,91 @@ def test_a_dask_cluster_changes_nothing(serial):
         assert all(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
     for one, two in zip(serial, results):
         assert_array_equal(one, two)
+
+
+class Terminal(io.StringIO):
+    def isatty(self):
+        return True
+
+
+@pytest.fixture
+def shown(monkeypatch):
+    """What a job draws on a terminal, if bars appear at once and at every step."""
+    monkeypatch.setattr(progress, "_FIRST_DRAWN", 0)
+    monkeypatch.setattr(progress, "_REDRAWN", 0)
+    monkeypatch.setattr(progress, "tqdm", partial(progress.tqdm, disable=False))
+
+    def run(job, stream=Terminal):
+        with redirect_stderr(stream()) as written:
+            job()
+        return written.getvalue()
+
+    return run
+
+
+RNG = np.random.default_rng(0)
+X = np.linspace(0, 1, 600)
+Y = np.sin(6 * X) + 0.3 * RNG.normal(size=600)
+MODEL = fw.LocalFrechet(fw.Euclidean(), 0.1).fit(X, Y, covariates={"dose": RNG.normal(size=600)})
+CURVES = np.sin(6 * (X[::30] + 0.05 * RNG.normal(size=(12, 1)))) + 0.05 * RNG.normal(size=(12, 20))
+MATRICES = fw.signal_matrices(RNG.normal(size=(40, 90, 30)))
+JOBS = {
+    "fit": lambda: fw.LocalFrechet(fw.Euclidean()).fit(X, Y),
+    "predict": lambda: MODEL.predict(X),
+    "curve": lambda: MODEL.curve_.at(X),
+    "mean": lambda: fw.Covariance("bures").mean(MATRICES),
+    "minimum": lambda: fw.locate_minimum(MODEL, float),
+    "interval": lambda: fw.bootstrap(MODEL).minimum_interval(float),
+    "trend": lambda: fw.trend_test(MODEL),
+    "covariate": lambda: fw.covariate_test(MODEL, "dose"),
+    "groups": lambda: fw.group_test(MODEL, np.arange(600) % 2),
+    "anova": lambda: fw.anova(fw.Euclidean(), Y, np.arange(600) % 2),
+    "jump": lambda: fw.change_point(MODEL),
+    "pairwise": lambda: fw.PairwiseWarping(fw.Euclidean(), 3, 0.1).fit(X[::30], CURVES),
+    "clusters": lambda: fw.TemplateClustering(fw.Euclidean(), 1).fit(X[::30], CURVES),
+    "signals": lambda: fw.signal_matrices(RNG.normal(size=(3, 9, 2))),
+}
+
+
+@pytest.mark.filterwarnings("ignore::frechet_warp.FrechetWarning")
+@pytest.mark.parametrize("name", JOBS)
+def test_a_long_call_shows_a_total_on_one_line(name, shown):
+    text = shown(JOBS[name])
+    assert re.search(r"\| \d+/\d+ \[", text)
+    assert "\n" not in text and not text.split("\r")[-2].strip()  # it is cleared at the end
+
+
+def test_bars_can_be_silenced_and_never_reach_a_file(shown):
+    assert shown(JOBS["trend"], io.StringIO) == ""
+    with fw.quiet():
+        assert shown(JOBS["trend"]) == ""
+
+
+@pytest.mark.parametrize(
+    ("estimator", "data"),
+    [
+        (fw.LocalFrechet(fw.Euclidean()), (X, Y)),
+        (fw.TemplateWarping(fw.Euclidean()), (X[::30], CURVES)),
+        (fw.PairwiseWarping(fw.Euclidean(), 3, 0.1), (X[::30], CURVES)),
+        (fw.TemplateClustering(fw.Euclidean(), 1), (X[::30], CURVES)),
+    ],
+)
+@pytest.mark.filterwarnings("ignore::frechet_warp.FrechetWarning")
+def test_an_interrupted_fit_changes_nothing(estimator, data, shown, monkeypatch):
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    before = dict(vars(estimator.fit(*data)))
+    threads = threadpool_info()
+    with monkeypatch.context() as patched, pytest.raises(KeyboardInterrupt):
+        patched.setattr(progress._Display, "_draw", interrupt)
+        shown(partial(estimator.fit, data[0], -data[1]))
+    assert all(value is before[name] for name, value in vars(estimator).items())
+    assert threadpool_info() == threads
+    assert shown(JOBS["fit"])  # and the next call has its bar
+
+
+def test_a_warning_names_the_line_of_the_call():
+    with pytest.warns(fw.FrechetWarning, match="far outside") as caught:
+        MODEL.predict([9])
+    assert caught[0].filename == __file__

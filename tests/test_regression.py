@@ -12,6 +12,9 @@ from sklearn.base import clone
 from sklearn.model_selection import GridSearchCV, KFold, cross_val_score
 
 import frechet_warp as fw
+from frechet_warp.smoothing.kernels import KERNELS
+from frechet_warp.smoothing.lattice import lattice_weights
+from frechet_warp.smoothing.weights import Smoother
 
 LINE = fw.Euclidean()
 GAPPED = np.array([0, 1, 2, 10, 11.0])
@@ -311,3 +314,57 @@ def test_the_advised_bandwidth_works(bandwidth):
     assert fw.LocalFrechet(LINE, advised, "epanechnikov").fit(GAPPED, GAPPED).predict([6])[
         0
     ] == pytest.approx(6)
+
+
+@pytest.mark.parametrize("degree", [0, 1])
+@pytest.mark.parametrize("predictors", [1, 2, 3, 5])
+@pytest.mark.parametrize("space", [fw.Euclidean(), fw.Covariance("log_euclidean")])
+def test_large_samples_take_a_shortcut_that_is_near_the_exact_fit(space, predictors, degree, monkeypatch):
+    rng = np.random.default_rng(predictors)
+    n = 2100
+    x = rng.gamma(6, 1, (n, predictors)) * np.logspace(0, 3, predictors) + 1e4  # skewed, in unlike units
+    covariates = {"site": rng.choice(list("AB"), n), "motion": x[:, 0] + rng.normal(size=n)}
+    truth = np.sin(x[:, 0] / 2) + (covariates["site"] == "B")
+    y = truth + 0.3 * rng.normal(size=n)
+    y = y if space == fw.Euclidean() else np.exp(y)[:, None, None]
+
+    def fitted():
+        model = fw.LocalFrechet(space, 0.7 * x.std(axis=0), degree=degree)
+        result = model.fit(x, y, np.arange(n) % 3 + 1, covariates=covariates).result_
+        return result.fitted(result.sample.x, result.sample.covariates).ravel(), truth[result.sample.order]
+
+    quick, expected = fitted()
+    for module in ("result", "local"):
+        monkeypatch.setattr(f"frechet_warp.regression.{module}.EXACT_PAIRS", np.inf)
+    exact, _ = fitted()
+    assert np.std(quick - exact) < 0.01 * np.std(exact - expected)
+    assert np.allclose(quick, exact, rtol=0, atol=1e-9) == (predictors == 5)
+
+
+@given(seed=st.integers(0, 1000), predictors=st.integers(2, 3))
+def test_the_lattice_has_nearly_the_gaussian_kernel_and_its_own_transpose(seed, predictors):
+    rng = np.random.default_rng(seed)
+    x = rng.uniform(size=(200, predictors))
+    bandwidth = rng.uniform(0.2, 0.4, predictors)
+    operator = lattice_weights(Smoother(x, np.ones(200), KERNELS["gaussian"], 0, bandwidth), x[:30])
+    weights = (operator.T @ np.eye(30)).T
+    kernel = np.exp(-(((x[:30, None] - x) / bandwidth) ** 2).sum(axis=2) / 2)
+    assert_allclose(weights * kernel.sum(axis=1, keepdims=True), kernel, atol=predictors / 300)
+    assert_allclose(operator @ x, weights @ x, atol=1e-12)
+
+
+def test_constant_responses_get_the_widest_bandwidth():
+    x = np.linspace(0, 1, 40)
+    model = fw.LocalFrechet(fw.Euclidean()).fit(x, np.full(40, 7.3), covariates={"dose": np.sin(9 * x)})
+    assert model.bandwidth_ == 2
+
+
+def test_a_global_fit_with_covariates_is_least_squares_at_any_size():
+    rng = np.random.default_rng(0)
+    design = rng.normal(size=(60_000, 3))
+    y = design @ [1, 2, 3] + rng.normal(size=len(design))
+    model = fw.GlobalFrechet(fw.Euclidean()).fit(design[:, :2], y, covariates=design[:, 2:])
+    full = np.c_[np.ones(len(y)), design]
+    expected = full @ np.linalg.lstsq(full, y)[0]
+    assert_allclose(model.predict(design[:, :2], design[:, 2:]), expected, atol=1e-9)
+    assert_allclose(model.residuals(design[:, :2], y, design[:, 2:]), abs(y - expected), atol=1e-9)
