@@ -368,3 +368,22 @@ def test_a_global_fit_with_covariates_is_least_squares_at_any_size():
     expected = full @ np.linalg.lstsq(full, y)[0]
     assert_allclose(model.predict(design[:, :2], design[:, 2:]), expected, atol=1e-9)
     assert_allclose(model.residuals(design[:, :2], y, design[:, 2:]), abs(y - expected), atol=1e-9)
+
+
+@pytest.mark.parametrize("degree", [0, 1])
+@pytest.mark.parametrize("bandwidth", ["auto", 0.4, 30])
+@pytest.mark.parametrize("design", ["skewed", "tied", "gapped"])
+def test_many_predictions_are_those_made_a_few_at_a_time(design, bandwidth, degree):
+    rng = np.random.default_rng(degree)
+    n = 2400
+    x = 2000 + {
+        "skewed": 6 * rng.beta(1.5, 4, n),
+        "tied": rng.integers(0, 7, n),
+        "gapped": rng.uniform(0, 2, n) + 4 * (rng.uniform(size=n) < 0.3),
+    }[design]  # fmt: skip
+    dose = rng.normal(size=(n, 1))
+    y = np.sort(np.sin(2 * x)[:, None] * [1, 0.5, 0] + rng.normal(size=(n, 3)), axis=1) + dose
+    for covariates in (None, dose):
+        model = fw.LocalFrechet(fw.Wasserstein(), bandwidth, degree=degree).fit(x, y, covariates=covariates)
+        few = model.predict(x[::20], None if covariates is None else dose[::20])
+        assert_allclose(model.predict(x, covariates)[::20], few, rtol=0, atol=1e-11)

@@ -47,14 +47,7 @@ class GlobalRegression(Regression):
             self.sample.space, self.sample.z, _design(targets, self.sample.x), self.solution
         )
 
-    def coordinates(self, targets: Array, covariates: Array | None = None) -> Array:
-        if self.effects is None:
-            return self.unadjusted_coordinates(targets)
-        sample = self.sample
-        left = np.hstack([_design(targets, sample.x), self.gaps(self.hat(targets), covariates)])
-        return factored_average(sample.space, sample.z, left, np.vstack([self.solution, self.effects]))
-
-    def hat(self, targets: Array) -> LinearOperator:
+    def exact_hat(self, targets: Array) -> LinearOperator:
         return aslinearoperator(_design(targets, self.sample.x)) @ aslinearoperator(self.solution)
 
     def unadjusted_weights(self, targets: Array, debiased: bool = False) -> Array:

@@ -28,6 +28,7 @@ from .sample import Predictors, Sample
 from ..smoothing.bandwidth import Choice, cross_validated, is_steady, nearest_to_trend
 from ..smoothing.kernels import Kernel, as_kernel
 from ..smoothing.lattice import lattice_weights
+from ..smoothing.panels import predict_by_panels
 from ..smoothing.weights import EmptyWindow, Smoother
 from ..spaces.base import Space
 from ..spaces.curve import bracket
@@ -122,7 +123,7 @@ class LocalRegression(Regression):
 
     def unadjusted_coordinates(self, targets: Array) -> Array:
         with self._explaining_gaps():
-            return self.smoother.predict(self.sample.space, self.sample.z, targets)
+            return predict_by_panels(self.smoother, self.sample.space, self.sample.z, targets)
 
     @cached_property
     def _quadratic(self) -> Smoother:
@@ -146,7 +147,7 @@ class LocalRegression(Regression):
 
     def _times(self, targets: Array, columns: Array) -> Array:
         with self._explaining_gaps():
-            return self.smoother.predict(Euclidean(), columns, targets)
+            return predict_by_panels(self.smoother, Euclidean(), columns, targets)
 
     def _transposed_times(self, targets: Array, columns: Array) -> Array:
         sums = np.zeros((len(self.sample.x), *columns.shape[1:]))
@@ -154,20 +155,20 @@ class LocalRegression(Regression):
             sums[window] += block.T @ columns[rows]
         return sums
 
-    def _exact_hat(self, targets: Array) -> LinearOperator:
+    def exact_hat(self, targets: Array) -> LinearOperator:
         shape = len(targets), len(self.sample.x)
         return as_operator(shape, partial(self._times, targets), partial(self._transposed_times, targets))
 
     def hat(self, targets: Array) -> LinearOperator:
         if len(targets) * len(self.sample.x) <= EXACT_PAIRS:
-            return self._exact_hat(targets)
+            return self.exact_hat(targets)
         if targets.shape[1] > 1:
-            return lattice_weights(self.smoother, targets) or self._exact_hat(targets)
+            return lattice_weights(self.smoother, targets) or self.exact_hat(targets)
         nodes = self.nodes(targets[:, 0], 10)
         left, fractions = bracket(nodes, targets[:, 0])
         picks = sparse.eye_array(len(nodes) + 1, len(nodes), format="csr")
         lines = picks[left] * (1 - fractions[:, None]) + picks[left + 1] * fractions[:, None]
-        return aslinearoperator(lines) @ self._exact_hat(nodes[:, None])
+        return aslinearoperator(lines) @ self.exact_hat(nodes[:, None])
 
 # %% ../../nbs/regression/04_local.ipynb #8e664057
 class LocalFrechet(FrechetRegressor):

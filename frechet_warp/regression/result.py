@@ -22,7 +22,7 @@ from .sample import Sample
 from ..smoothing.sizes import fit_sizes
 from ..spaces.base import in_blocks, squared_distances
 from ..spaces.curve import Curve, follow
-from ..spaces.flat import Euclidean, flat_geometry
+from ..spaces.flat import Euclidean, FlatSpace, flat_geometry
 from ..spaces.rows import weighted_sums
 
 # %% auto #0
@@ -62,8 +62,12 @@ class Regression(ABC):
         "Its weights (k, n) on the sample; `debiased` asks for ones whose smoothing bias is negligible."
 
     @abstractmethod
+    def exact_hat(self, targets: Array) -> LinearOperator:
+        "Those weights for many targets, as an operator."
+
     def hat(self, targets: Array) -> LinearOperator:
-        "Those weights for many targets, as an operator. It may approximate them if both samples are large."
+        "`exact_hat`, or an approximation at linear cost if both samples are large."
+        return self.exact_hat(targets)
 
     def weights(self, targets: Array, debiased: bool = False, covariates: Array | None = None) -> Array:
         "The weights at `targets` and relative `covariates`, which by default are the average."
@@ -74,11 +78,19 @@ class Regression(ABC):
         "How far relative `covariates` lie from those that unadjusted `weights` average to."
         return (0 if covariates is None else covariates) - weights @ self.sample.covariates
 
+    def _flat_coordinates(self, flat: FlatSpace, hat: LinearOperator, covariates: Array | None) -> Array:
+        sums = weighted_sums(hat, self.sample.z)
+        if self.effects is not None:
+            sums += weighted_sums(self.gaps(hat, covariates), weighted_sums(self.effects, self.sample.z))
+        return in_blocks(flat.project, sums)
+
     def coordinates(self, targets: Array, covariates: Array | None = None) -> Array:
         "The coordinates of the fit there."
         if self.effects is None:
             return self.unadjusted_coordinates(targets)
         sample = self.sample
+        if len(targets) * len(sample.x) > EXACT_PAIRS and (flat := flat_geometry(sample.space)):
+            return self._flat_coordinates(flat, self.exact_hat(targets), covariates)
         return np.concatenate(
             [
                 sample.space.average(
@@ -136,11 +148,7 @@ class Regression(ABC):
             return follow(sample.space, nodes, self.coordinates(nodes[:, None]), targets[:, 0])
         if (flat := flat_geometry(sample.space)) is None:
             return self.coordinates(targets, covariates)
-        hat = self.hat(targets)
-        sums = weighted_sums(hat, sample.z)
-        if self.effects is not None:
-            sums += weighted_sums(self.gaps(hat, covariates), weighted_sums(self.effects, sample.z))
-        return in_blocks(flat.project, sums)
+        return self._flat_coordinates(flat, self.hat(targets), covariates)
 
     def near_the_fit(self) -> Iterator[tuple[slice, Array]]:
         "Blocks of the sample's rows, each with the coordinates of a rough fit there."

@@ -191,13 +191,19 @@ class Smoother:
             return constant_weights(kernel)
         return plane_weights(kernel, (x - origin) / self.units, (targets - origin) / self.units)
 
+    def reached(self, targets: Array) -> Array:
+        "For each target, the first row of the design in its reach and the one past the last; shape (2, k)."
+        centres = self.centres(targets)
+        reach = self._bandwidths(centres)[:, 0] * self.kernel.reach
+        first = np.minimum(self.x[:, 0].searchsorted(centres[:, 0] - reach), len(self.x) - 1)
+        return np.array(
+            [first, np.maximum(self.x[:, 0].searchsorted(centres[:, 0] + reach, "right"), first + 1)]
+        )
+
     def windows(self, targets: Array) -> Iterator[tuple[Array, slice]]:
         "The rows of blocks of neighbouring `targets`, each with the window of the design that it reaches."
         order = np.argsort(targets[:, 0], kind="stable")
-        centres = self.centres(targets[order])
-        reach = self._bandwidths(centres)[:, 0] * self.kernel.reach
-        first = np.minimum(self.x[:, 0].searchsorted(centres[:, 0] - reach), len(self.x) - 1)
-        last = np.maximum(self.x[:, 0].searchsorted(centres[:, 0] + reach, "right"), first + 1)
+        first, last = self.reached(targets[order])
         # Rows enough for a fast product, yet few enough for the block to stay in cache.
         width = min(max((last - first).max(), 256), 4096)
         for rows in progress(blocks(len(targets), width, 2**15 * self.x.shape[1]), "smoothing"):
