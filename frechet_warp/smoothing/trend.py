@@ -45,7 +45,10 @@ class Bends:
         widths = np.diff(self.knots)
         past = np.maximum(u - self.knots[:-1], 0)
         within = np.minimum(past, widths)
-        return np.hstack([np.ones_like(u), u - 0.5, within * (past - within / 2) / np.sqrt(widths)])
+        past -= within / 2
+        past *= within
+        past /= np.sqrt(widths)
+        return np.hstack([np.ones_like(u), u - 0.5, past])
 
 # %% ../../nbs/smoothing/04_trend.ipynb #e2363543
 _PRIOR_SIZES = np.geomspace(
@@ -69,7 +72,8 @@ def fit_trend(root: NoiseRoot, columns: Array, free: int, size: int, series: flo
     whitened = root.whiten(columns)
     basis, triangle = np.linalg.qr(whitened[:, :free])
     explained = basis.T @ whitened[:, free:]
-    rest = whitened[:, free:] - basis @ explained
+    rest = whitened[:, free:]
+    rest -= basis @ explained
     bends, y = np.hsplit(rest, [size - free])
     values, vectors = np.linalg.eigh(bends.T @ bends)
     values = values.clip(1e-15 * values[-1])
