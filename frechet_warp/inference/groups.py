@@ -30,6 +30,7 @@ from .resampling import Resampler
 from frechet_warp.inference.testing import (
     TestResult,
     contrast_squares,
+    principal_axes,
     pvalue_of,
     share_beyond_chance,
     tested_regression,
@@ -143,8 +144,7 @@ class _Comparison:
             kept = back = np.arange(values.shape[1])
 
         contrasts = _contrasts(self.fits, self.times)[0].reshape(-1, len(values))
-        strengths, axes = np.linalg.eigh(contrasts @ contrasts.T)
-        contrasts = axes[:, strengths > 1e-3 * strengths[-1]].T @ contrasts  # the same sum from fewer rows
+        contrasts = principal_axes(contrasts, 1e-3).T @ contrasts  # the same sum from fewer rows
         fit = self.resampler.fit
         effects = self.fits[0].effects
         parts = []

@@ -6,7 +6,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import partial, reduce
+from operator import iadd
 from typing import TypeAlias
 
 import numpy as np
@@ -24,6 +25,14 @@ from ..spaces.rows import row_dot
 __all__ = ['Summary', 'flipped_sums', 'squared_lengths', 'run_draws', 'Resampler']
 
 # %% ../../nbs/inference/00_resampling.ipynb #3ee0acf4
+_FEWEST_ROWS = 256  # for a fast product
+
+
+def _in_cache(product: Callable[[slice], Array], rows: int, row_size: int) -> Array:
+    "The sum of `product` over blocks of `rows`, so that the cost of a row does not grow with their number."
+    return reduce(iadd, map(product, blocks(rows, row_size, max(2**17, _FEWEST_ROWS * row_size))))
+
+
 def _sums(loadings: Array, innovations: Array) -> Array:
     return np.tensordot(loadings, innovations, 1).transpose(1, 0, 2)
 
@@ -36,9 +45,13 @@ def flipped_sums(
     signs = np.copysign(1, uniforms - 0.5).take(units, axis=1)
     if freedom is not None:
         signs /= np.sqrt(chdtri(freedom, uniforms[:, -1:]) / freedom)
-    if len(loadings) < values.shape[1]:
-        return np.tensordot(signs[:, None] * loadings, values, 1)
-    return _sums(loadings, signs.T[..., None] * values[:, None])
+
+    def product(rows: slice) -> Array:
+        if len(loadings) < values.shape[1]:
+            return np.tensordot(signs[:, None, rows] * loadings[:, rows], values[rows], 1)
+        return _sums(loadings[:, rows], signs.T[rows, :, None] * values[rows, None])
+
+    return _in_cache(product, len(values), count * min(len(loadings), values.shape[1]))
 
 
 def squared_lengths(sums: Array) -> Array:
@@ -67,7 +80,7 @@ def run_draws(
 ) -> Array:
     "The `summary` of so many draws of each of `parts`, where a draw is a product of the `shape` (k, n, d)."
     sums, rows, width = shape
-    size = max(sums, rows) * width
+    size = max(sums * width, min(rows, _FEWEST_ROWS) * width, rows)
     work = rows * (sums * width + _A_DRAW)
     most = min(_DRAWS_A_JOB, _LONGEST_JOB / work)
     pieces = [(draw, some.stop - some.start) for draw, count in parts for some in blocks(count, 1, int(most))]
@@ -113,7 +126,12 @@ class Resampler:
         roots = np.sqrt(lengths)
         tilts = 2 * (roots / roots.mean(axis=1, keepdims=True)) @ self._shape @ (shares @ self._shape).T
         scales = np.sqrt(np.mean((lengths * self.sizes) ** 2, axis=1, keepdims=True)) * np.exp(tilts)
-        return _sums(loadings * self.sizes, standard[picks.T]) / scales[..., None]
+        sums = _in_cache(
+            lambda rows: _sums(loadings[:, rows] * self.sizes[rows], standard[picks.T[rows]]),
+            len(standard),
+            count * standard.shape[1],
+        )
+        return sums / scales[..., None]
 
     def draws(self, weights: Array, summary: Summary = np.asarray) -> Array:
         "The `summary` of studentised sums of errors (count, k, d), for `weights` (k, runs)."

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, fields
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -25,8 +26,8 @@ from ..spaces.flat import flat_geometry
 from ..spaces.rows import row_dot
 
 # %% auto #0
-__all__ = ['TestResult', 'pvalue_of', 'share_beyond_chance', 'straightened', 'is_straight', 'vectors_of', 'contrast_squares',
-           'orthonormal_contrasts', 'tested_regression']
+__all__ = ['TestResult', 'pvalue_of', 'share_beyond_chance', 'straightened', 'is_straight', 'vectors_of', 'principal_axes',
+           'contrast_squares', 'orthonormal_contrasts', 'tested_regression']
 
 # %% ../../nbs/inference/04_tests.ipynb #34a2665a
 @dataclass(frozen=True, eq=False)
@@ -96,10 +97,22 @@ def vectors_of(model: Regression) -> Array:
     )
 
 # %% ../../nbs/inference/04_tests.ipynb #cea7c2c6
+def principal_axes(contrasts: Array, negligible: float) -> Array:
+    "Orthonormal columns (k, r) that span `contrasts` (k, n), but for what has a `negligible` share of variance."
+    strengths, axes = np.linalg.eigh(contrasts @ contrasts.T)
+    return axes[:, strengths >= negligible * strengths[-1]]
+
+
+def _squares_along(axes: Array, sums: Array) -> Array:
+    return squared_lengths(axes @ sums)
+
+
 def contrast_squares(resampler: Resampler, contrasts: Array, vectors: Array) -> tuple[Array, Array]:
     "The squared length of each of `contrasts` (k, n) of `vectors`; and draws (count, k) of it under the null."
     sums = contrasts @ (vectors - vectors[0])
-    return row_dot(sums, sums), resampler.flips(resampler.fit.summed(contrasts), squared_lengths)
+    axes = principal_axes(contrasts, 1e-12)  # fits at neighbouring times nearly repeat each other
+    draws = resampler.flips(resampler.fit.summed(axes.T @ contrasts), partial(_squares_along, axes))
+    return row_dot(sums, sums), draws
 
 
 def orthonormal_contrasts(columns: Array, nuisance: Array, weights: Array) -> Array:
