@@ -257,3 +257,14 @@ def test_one_template_is_not_split(name, options):
 def test_too_many_clusters_are_refused():
     with pytest.raises(ValueError, match="allow 3 at most"):
         fw.TemplateClustering(LINE, 4).fit(T, shifted(np.random.default_rng(0))[1])
+
+
+@pytest.mark.parametrize("ask", [lambda fit, t: fit.stages(at=t), lambda fit, t: fit.predict([t])])
+def test_a_year_given_for_an_age_draws_a_warning(ask):
+    rng = np.random.default_rng(0)
+    ages = np.linspace(60, 80, 15)
+    scores = np.tanh((ages - rng.normal(70, 2, (8, 1))) / 5) + 0.02 * rng.normal(size=(8, 15))
+    fit = fw.TemplateWarping(fw.Euclidean()).fit(ages, scores)
+    ask(fit, 90)
+    with pytest.warns(fw.FrechetWarning, match=r"far outside the observed window, 60.* to 80"):
+        ask(fit, 2020)

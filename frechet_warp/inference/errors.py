@@ -16,7 +16,7 @@ from ..core.parallel import run_jobs
 from ..core.progress import progress
 from ..core.types import Array
 from ..extrema.functionals import Functional
-from .resampling import Resampler
+from .resampling import Resampler, squared_lengths
 from ..regression.result import Regression
 from ..smoothing.learning import NoiseFit
 from ..smoothing.noise import NoiseRoot
@@ -45,6 +45,12 @@ def debiased_fit(model: Regression, targets: Array) -> Array:
     return np.concatenate(
         [sample.space.average(sample.z, model.weights(targets[rows], True)) for rows in parts]
     )
+
+
+def _prior_bias(fit: NoiseFit, weights: Array, targets: Array) -> Array:
+    "The mean square (k,), under the trend's prior, of what `weights` (k, runs) miss of it at `targets`."
+    missed = (weights @ fit.bends(fit.layout.x) - fit.bends(targets[:, 0]))[:, 2:]
+    return fit.roughness * row_dot(missed, missed)
 
 
 def _moves(model: Regression, weights: Array, rng: np.random.Generator) -> Array:
@@ -122,9 +128,7 @@ class FunctionalErrors:
             for moment in self._even_moments
         )
         errors = self.resampler.draws(weights)[..., 0]
-        fit = self.resampler.fit
-        missed = weights @ fit.bends(fit.layout.x) - fit.bends(targets[:, 0])
-        added = spread**2 + fit.roughness * row_dot(missed[:, 2:], missed[:, 2:])
+        added = spread**2 + _prior_bias(self.resampler.fit, weights, targets)
         errors *= np.sqrt(1 + added / (np.mean(errors**2, axis=0) + 1e-300))
         return Reading(
             self.values(self.model.coordinates(targets)),
@@ -144,8 +148,8 @@ def _stretch(model: Regression, fit: NoiseFit, weights: Array) -> Array:
     return np.sqrt(true / charted)
 
 
-def _lengths_with(bias: Array, sums: Array) -> Array:
-    return np.linalg.norm(bias + sums, axis=2)
+def _parts_of_square(bias: Array, sums: Array) -> Array:
+    return np.stack([squared_lengths(sums), np.einsum("bkd,kd->bk", sums, bias)], axis=1)
 
 
 def distances_to_truth(model: Regression, resampler: Resampler, targets: Array) -> Array:
@@ -156,4 +160,8 @@ def distances_to_truth(model: Regression, resampler: Resampler, targets: Array) 
     sample = model.sample
     estimate = sample.sketch(model.coordinates(targets)) if sample.chart.is_discrete else weights @ y
     bias = estimate - run_weights(model, fit, targets, True) @ y
-    return resampler.draws(weights, partial(_lengths_with, bias)) * _stretch(model, fit, weights)
+    unseen = np.maximum(_prior_bias(fit, weights, targets) - row_dot(bias, bias), 0)
+    squares, products = resampler.draws(weights, partial(_parts_of_square, bias)).swapaxes(0, 1)
+    widening = 1 + unseen / (squares.mean(axis=0) + 1e-300)
+    squares = row_dot(bias, bias) + 2 * np.sqrt(widening) * products + widening * squares
+    return np.sqrt(squares.clip(0)) * _stretch(model, fit, weights)

@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 
 from ..core.axis import Axis
-from ..core.checks import RowError, blocks, check_choice, check_like, reject
+from ..core.checks import RowError, blocks, caution, check_choice, check_like, reject
 from ..core.labels import as_pandas, check_rows, entry_names, match_entries, match_rows
 from ..core.types import Array
 from ..spaces.base import Space, check_is_space, group_means
@@ -121,6 +121,9 @@ class Trajectories:
             raise ValueError(
                 f"{name} has shape {np.shape(t)}; give the same for all, or a row for each of the {len(self)} subjects"
             )
+        if (abs(times - 0.5) > 1.5).any():  # farther from the window than it is long: often other units
+            window = f"{self.axis.write(0)} to {self.axis.write(1)}"
+            caution(f"{name} is far outside the observed window, {window}, so the result is an extrapolation")
         return np.broadcast_to(times, (len(self), times.shape[1]))
 
     def curve(self, subject: int) -> Polyline:
