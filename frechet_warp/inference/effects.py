@@ -75,7 +75,10 @@ def trend_test(
     vectors = vectors_of(result)
     is_local = isinstance(result, LocalRegression)
     columns, orders = _cosines(sample.x) if is_local else (sample.x, np.array([sample.x.shape[1]]))
-    fit = learn_noise(sample.cells(vectors), sample.block, sample.covariates)
+    is_known = vectors is sample.vectors
+    fit = (
+        sample.noise_fit if is_known else learn_noise(sample.cells(vectors), sample.block, sample.covariates)
+    )
     contrasts = orthonormal_contrasts(columns, sample.covariates, sample.weights)
     squares, draws = contrast_squares(
         Resampler(fit, n_resamples, seed_of(random_state), n_jobs), contrasts, vectors
@@ -147,7 +150,7 @@ def covariate_test(
         series = np.unique(own, axis=0, return_inverse=True)[1].ravel()
         fit = learn_noise(cells, sample.block, np.hstack([others, own]), series)
     else:
-        fit = learn_noise(cells, sample.block, others, np.zeros(len(own), int))
+        fit = learn_noise(cells, sample.block, others, may_pool=False)
     contrasts = np.linalg.qr(operator.T)[0].T
     squares, draws = contrast_squares(
         Resampler(fit, n_resamples, seed_of(random_state), n_jobs), contrasts, vectors

@@ -224,16 +224,19 @@ def learn_noise(
     covariates: Array | None = None,
     series: Array | None = None,
     may_be_detail: bool = True,
+    may_pool: bool = True,
 ) -> NoiseFit:
     """The noise of `data` around a trend in their first predictor.
 
     `block` is 0 for none, and `None` to learn it. Without groups, rows may be labelled as separate `series`.
+    Turn `may_pool` off if a contrast will tell neighbouring rows apart.
     """
     linear = data.x[:, 1:] if covariates is None else np.hstack([data.x[:, 1:], covariates])
     are_units = data.groups is not None and data.groups.any()
     groups = data.groups if are_units else series
     groups = np.zeros(len(data.x), int) if groups is None else groups
-    runs = _run_labels(data.x[:, 0], groups, len(groups) if linear.size or series is not None else _MOST_RUNS)
+    may_pool = may_pool and not linear.size and series is None
+    runs = _run_labels(data.x[:, 0], groups, _MOST_RUNS if may_pool else len(groups))
     merged = _without_copies(runs, data, groups)
     copies = (runs.max() + 1) / (merged.max() + 1)
     runs = merged
@@ -279,5 +282,5 @@ def learn_noise(
         freedom > _MOST_BENDS / 2,
     )
     if block is None and may_be_detail and _is_detail(problem, weighed, fit):
-        return replace(learn_noise(data, 0, covariates), is_detailed=True)
+        return replace(learn_noise(data, 0, covariates, may_pool=may_pool), is_detailed=True)
     return fit
