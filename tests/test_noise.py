@@ -206,3 +206,16 @@ def test_the_band_follows_subjects_who_fan_out():
     errors = y.reshape(50, 12).std(axis=0)[[0, 6, 11]] / 50**0.5
     assert_allclose((band.upper - band.lower)[1:] / 2 / errors[1:], 2.3, rtol=0.25)
     assert band.upper[0] - band.lower[0] < (band.upper[2] - band.lower[2]) / 5
+
+
+def test_bands_at_every_row_are_those_of_a_grid_that_needs_no_interpolation():
+    rng = np.random.default_rng(0)
+    grid = np.linspace(0, 1, 91)
+    x = np.r_[grid, rng.uniform(size=3000)]
+    model = fw.LocalFrechet(fw.Euclidean()).fit(x, np.sin(5 * x) + rng.normal(size=len(x)))
+    boot = fw.bootstrap(model)
+    radii = boot.band(grid)
+    assert np.allclose(boot.band(x)[:91], radii, rtol=0.01)
+    few, many = (boot.functional_band(float, times).to_frame() for times in (grid, x))
+    assert np.allclose(many.iloc[:91], few, rtol=0, atol=0.02 * radii.min())
+    assert np.allclose(many.estimate, boot.curve(float).at(x), rtol=0, atol=1e-9)

@@ -387,3 +387,13 @@ def test_many_predictions_are_those_made_a_few_at_a_time(design, bandwidth, degr
         model = fw.LocalFrechet(fw.Wasserstein(), bandwidth, degree=degree).fit(x, y, covariates=covariates)
         few = model.predict(x[::20], None if covariates is None else dose[::20])
         assert_allclose(model.predict(x, covariates)[::20], few, rtol=0, atol=1e-11)
+
+
+@every_space
+def test_a_fine_grid_gets_valid_points_and_the_same_fit(name):
+    space = SPACES[name][0]
+    x = np.linspace(0, 1, 40)
+    model = fw.LocalFrechet(space, 0.3).fit(x, path(name, x, np.random.default_rng(0), 0.3))
+    grid = np.linspace(0, 1, 1001)
+    many = model.predict(grid)
+    assert distances(space, many[::50], model.predict(grid[::50])).max() < 1e-7

@@ -431,3 +431,13 @@ def test_a_wild_value_leaves_pairwise_warps_alone():
     y[2, 17] = -99
     with pytest.warns(fw.FrechetWarning, match="1 wild values.*subject 2"):
         assert_allclose(fw.PairwiseWarping(LINE).fit(T, y).warps_, clean.warps_, atol=0.01)
+
+
+def test_reading_the_aligned_trajectories_does_not_swell_a_pickle():
+    rng = np.random.default_rng(0)
+    t = np.linspace(0, 1, 5)
+    warp = fw.TemplateWarping(LINE).fit(t, t[:, None] + 0.1 * rng.normal(size=(10, 5, 50)))
+    before = len(pickle.dumps(warp))
+    aligned = warp.aligned_
+    assert len(pickle.dumps(warp)) - before < aligned.nbytes / 10
+    assert np.array_equal(pickle.loads(pickle.dumps(warp)).aligned_, aligned)

@@ -65,6 +65,11 @@ class Band:
         return pd.DataFrame(vars(self)).set_index("grid")
 
 # %% ../../nbs/inference/03_bootstrap.ipynb #9a219106
+_NODES = (
+    20  # for each `resolution`: limits on a finer grid are interpolated, far within their Monte Carlo error
+)
+
+
 class Bootstrap:
     """The uncertainty of a fit, made by `bootstrap`. Every method reads the same draws.
 
@@ -96,10 +101,14 @@ class Bootstrap:
             )
         return last[1]
 
+    def _times(self, grid: Times) -> Array:
+        times = self.model.read(grid, "grid")[:, 0]
+        if len(times) == 0:
+            raise ValueError("grid is empty; give the times at which the band should hold")
+        return times
+
     def _check(self, targets: Array, level: float) -> Array:
         check_resamples(self.n_resamples, level)
-        if len(targets) == 0:
-            raise ValueError("grid is empty; give the times at which the band should hold")
         check_size(len(targets) * self.n_resamples, "The draws", "use a coarser grid")
         return targets
 
@@ -133,9 +142,13 @@ class Bootstrap:
         level : float
             The probability that all of them hold it.
         """
-        targets = self._check(self.model.read(grid, "grid"), level)
-        resampler = Resampler(self.model.sample.noise_fit, self.n_resamples, self._seed, self._n_jobs)
-        return simultaneous(distances_to_truth(self.model, resampler, targets), level)
+        model = self.model
+        times = self._times(grid)
+        # Fits that jump between separate points have radii that jump too.
+        nodes = np.unique(times) if model.sample.chart.is_discrete else model.nodes(times, _NODES)
+        resampler = Resampler(model.sample.noise_fit, self.n_resamples, self._seed, self._n_jobs)
+        distances = distances_to_truth(model, resampler, self._check(nodes[:, None], level))
+        return np.interp(times, nodes, simultaneous(distances, level))
 
     @long_call()
     def functional_band(
@@ -156,12 +169,20 @@ class Bootstrap:
         -------
         Band
         """
-        targets = self._check(
-            self._scan(functional) if grid is None else self.model.read(grid, "grid"), level
+        check_resamples(self.n_resamples, level)
+        times = self._scan(functional)[:, 0] if grid is None else self._times(grid)
+        errors = self._errors(functional)
+        nodes = errors.model.nodes(times, _NODES)
+        reading = errors.at(self._check(nodes[:, None], level))
+        limits = (
+            np.interp(times, nodes, limit) for limit in reading.limits(simultaneous(reading.errors, level))
         )
-        reading = self._errors(functional).at(targets)
-        limits = reading.limits(simultaneous(reading.errors, level))
-        return Band(self.model.curve.axis.write(targets[:, 0]), reading.estimate, *limits)
+        estimate = (
+            reading.estimate
+            if np.array_equal(times, nodes)
+            else errors.values(errors.model.coordinates(times[:, None]))
+        )
+        return Band(self.model.curve.axis.write(times), estimate, *limits)
 
     def _extremum_interval(
         self, functional: PointFunction, level: float, interval: Any, sign: int

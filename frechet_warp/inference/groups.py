@@ -148,7 +148,7 @@ class _Comparison:
         fit = self.resampler.fit
         effects = self.fits[0].effects
         parts = []
-        for some in progress(blocks(len(kept), len(values), 2**19), "testing entries"):
+        for some in progress(blocks(len(kept), min(len(values), 2**11), 2**19), "testing entries"):
             block = values[:, kept[some]] - values[0, kept[some]]
             residuals = _less_common_trend(self.model, effects, block)
             draws = self.resampler.flips(fit.summed(contrasts), _by_entry, fit.of_runs(residuals))

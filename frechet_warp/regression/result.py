@@ -89,7 +89,8 @@ class Regression(ABC):
         if self.effects is None:
             return self.unadjusted_coordinates(targets)
         sample = self.sample
-        if len(targets) * len(sample.x) > EXACT_PAIRS and (flat := flat_geometry(sample.space)):
+        is_large = len(targets) > len(self.effects) and len(targets) * sample.z.size > EXACT_PAIRS
+        if is_large and (flat := flat_geometry(sample.space)):
             return self._flat_coordinates(flat, self.exact_hat(targets), covariates)
         return np.concatenate(
             [

@@ -14,8 +14,9 @@ from ..core.progress import progress
 from ..core.types import Array
 from .kernels import KERNELS
 from .weights import Smoother
-from ..spaces.base import Space
-from ..spaces.flat import factored_average
+from ..spaces.base import Space, in_blocks
+from ..spaces.flat import Euclidean, flat_geometry
+from ..spaces.rows import weighted_sums
 
 # %% auto #0
 __all__ = ['predict_by_panels']
@@ -24,26 +25,34 @@ __all__ = ['predict_by_panels']
 _DEGREE = 23
 _WIDEST = 2  # in bandwidths: what that degree resolves where the data are dense
 _FEWEST = 3 * _DEGREE  # targets that repay a panel, if it fails now and then
-_TOLERANCE = 1e-12
 
 
-def _panels(smoother: Smoother, times: Array, rows: Array) -> Iterator[tuple[Array, slice, Array, Array]]:
-    "Runs of `rows`, which sort `times`, each with its window and two factors of its weights."
+def _has_converged(series: Array, tolerance: float) -> bool:
+    return bool(abs(series[-2:]).sum() <= tolerance)
+
+
+def _panels(
+    smoother: Smoother, space: Space, z: Array, times: Array, rows: Array
+) -> Iterator[tuple[Array, Array]]:
+    "Runs of `rows`, which sort `times`, each with its means."
     if len(rows) < _FEWEST:
         return
     low, high = times[rows[[0, -1]]]
     middle = (low + high) / 2
     radius = max(high - middle, smoother.units[0] / 1000)  # the targets may be tied
     nodes = middle + radius * chebpts2(_DEGREE + 1)
+    to_series = np.linalg.pinv(chebvander((nodes - middle) / radius, _DEGREE))
     first, last = smoother.reached(nodes[:, None])
     window = slice(first.min(), last.max())
     weights, determined = smoother.weights(nodes[:, None], window)
-    series = np.linalg.pinv(chebvander((nodes - middle) / radius, _DEGREE)) @ weights
-    if determined.all() and abs(series[-2:]).sum() < _TOLERANCE:
-        yield rows, window, chebvander((times[rows] - middle) / radius, _DEGREE), series
-    else:
-        for half in np.array_split(rows, 2):
-            yield from _panels(smoother, times, half)
+    if determined.all() and _has_converged(to_series @ weights, 1e-12):
+        points = space.unembed(space.average(z[window], weights))
+        series = weighted_sums(to_series, space.embed(points))  # a point may have many sets of coordinates
+        if _has_converged(series, 1e-9 * abs(series).sum()):
+            yield rows, weighted_sums(chebvander((times[rows] - middle) / radius, _DEGREE), series)
+            return
+    for half in np.array_split(rows, 2):
+        yield from _panels(smoother, space, z, times, half)
 
 # %% ../../nbs/smoothing/01b_panels.ipynb #ed365c96
 _MANY = 1000  # targets; fewer cost little more than their panels would
@@ -51,16 +60,18 @@ _MANY = 1000  # targets; fewer cost little more than their panels would
 
 def predict_by_panels(smoother: Smoother, space: Space, z: Array, targets: Array) -> Array:
     "`smoother.predict(space, z, targets)`, through panels wherever they hold."
-    if len(targets) < _MANY or targets.shape[1] > 1 or smoother.kernel != KERNELS["gaussian"]:
+    is_analytic = targets.shape[1] == 1 and smoother.kernel == KERNELS["gaussian"] and z.dtype == float
+    if len(targets) < _MANY or not is_analytic:
         return smoother.predict(space, z, targets)
+    flat = flat_geometry(space)
     times = targets[:, 0]
     order = np.argsort(times)
     cuts = np.flatnonzero(np.diff(times[order] // (_WIDEST * smoother.bandwidth))) + 1
-    fits = np.empty((len(targets), *z.shape[1:]), z.dtype)
+    fits = np.empty((len(targets), *z.shape[1:]))
     is_left = np.ones(len(targets), bool)
     for run in progress(np.split(order, cuts), "smoothing"):
-        for rows, window, left, right in _panels(smoother, times, run):
-            fits[rows] = factored_average(space, z[window], left, right)
+        for rows, means in _panels(smoother, Euclidean() if flat else space, z, times, run):
+            fits[rows] = in_blocks(flat.project, means) if flat else means
             is_left[rows] = False
     if is_left.any():
         fits[is_left] = smoother.predict(space, z, targets[is_left])

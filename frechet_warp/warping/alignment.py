@@ -10,10 +10,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from math import ceil
+from typing import Any
 
 import numpy as np
 
 from ..core.checks import blocks, check_size, read_only, thinned
+from ..core.progress import progress
 from ..core.types import Array
 from ..spaces.curve import Curve, bracket
 from ..spaces.quantiles import midpoint_levels
@@ -96,7 +98,7 @@ class Clocks(ABC):
     def aligned(self) -> Array:
         "Each subject's coordinates at the template times `grid`; shape (n, G, ...)."
         aligned = np.empty((len(self.data), len(self.grid), *self.data.z.shape[1:]), self.data.z.dtype)
-        for subject, warp in enumerate(self.warps):
+        for subject, warp in enumerate(progress(self.warps, "aligning")):
             aligned[subject] = self.data.path(subject, warp)
         return aligned
 
@@ -105,6 +107,10 @@ class Clocks(ABC):
         aligned = self.aligned()
         points = self.data.space.unembed(aligned.reshape(-1, *aligned.shape[2:]))
         return read_only(points.reshape(*aligned.shape[:2], *points.shape[1:]))
+
+    def __getstate__(self) -> dict[str, Any]:
+        # They can be twenty times as large as all the rest, and are soon made again.
+        return {name: value for name, value in vars(self).items() if name != "aligned_points"}
 
     def stages(self, times: Array, subjects: Array | None = None) -> Array:
         "The template time of `subjects` at `times`; by default, of each subject at its row of (n, k) times."

@@ -15,6 +15,7 @@ from ..core.checks import check_choice, check_count, check_size, thinned
 from ..core.types import Array
 from ..spaces.charts import Chart
 from ..spaces.curve import Curve, Polyline
+from ..spaces.rows import flatten, row_dot
 from .alignment import Clocks
 
 # %% auto #0
@@ -71,7 +72,9 @@ class Modes:
 def deviations(fit: Clocks, chart: Chart, stages: Array) -> Array:
     "Each subject's own course less the template, at the template times `stages`; shape (n, k, D)."
     template = chart(fit.template.coordinates(stages))
-    check_size(len(fit.data) * template.size, "The aligned trajectories", "align a subset of the subjects")
+    check_size(
+        2 * len(fit.data) * template.size, "The aligned trajectories", "align a subset of the subjects"
+    )
     return chart(fit.course(fit.times_at(stages))).reshape(-1, *template.shape) - template
 
 
@@ -84,14 +87,15 @@ def find_modes(fit: Clocks, of: str, count: int) -> Modes:
     times = fit.common_stages(_MODE_TIMES)
     chart = fit.data.space.chart(thinned(fit.data.z, 600))
     curves = (fit.stages(times) - times)[..., None] if of == "timing" else deviations(fit, chart, times)
-    rows = curves.reshape(len(curves), -1) - curves.mean(axis=0).ravel()
+    rows = flatten(curves)
+    rows -= rows.mean(axis=0)
     count = min(count, len(rows) - 1, rows.shape[1])
     scores, sizes, directions = randomized_svd(rows, count, random_state=0)
     signs = np.where(directions.sum(axis=1) < 0, -1, 1)
     numbers = pd.RangeIndex(1, count + 1, name="mode")
     return Modes(
         of,
-        pd.Series(sizes**2 / ((rows**2).sum() or 1), numbers, name="share"),
+        pd.Series(sizes**2 / (row_dot(rows, rows).sum() or 1), numbers, name="share"),
         pd.DataFrame(scores * signs * np.sqrt(len(rows)), fit.data.labels, numbers),
         fit.template,
         times,
