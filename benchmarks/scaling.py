@@ -30,6 +30,23 @@ def adjusted(n):
     return partial(fw.LocalFrechet(scenario.space).fit, x, y, covariates=covariates)
 
 
+def at_every_row(method, scenario, n):
+    x, y = scenario.sample(n, np.random.default_rng(0))
+    return partial(method, fw.LocalFrechet(scenario.space).fit(x, y), x)
+
+
+def band(model, x):
+    return fw.bootstrap(model, n_jobs=1).band(x)
+
+
+def scoring(n):
+    rng = np.random.default_rng(0)
+    x, covariates = rng.uniform(size=(2, n, 3))
+    y = np.sin(5 * x).sum(axis=1) + covariates[:, 0] + rng.normal(size=n)
+    model = fw.LocalFrechet(fw.Euclidean(), 0.15).fit(x, y, covariates=covariates)
+    return partial(model.score, x, y, covariates=covariates)
+
+
 def question(test, n):
     return partial(test, adjusted(n)(), n_jobs=1)
 
@@ -51,11 +68,18 @@ def clustering(n):
     return partial(fw.TemplateClustering(fw.Wasserstein(), 2, n_jobs=1).fit, *many_subjects(n, 25, 10))
 
 
+distributions = fw.theory.distributions()
+directions = fw.theory.directions()
+predict = fw.LocalFrechet.predict
 rows = []
 for name, make, sizes in [
-    ("fit, distributions", partial(regression, fw.theory.distributions()), [500, 5000, 50_000, 500_000]),
-    ("fit, directions", partial(regression, fw.theory.directions()), [5000, 50_000]),
+    ("fit, distributions", partial(regression, distributions), [500, 5000, 50_000, 500_000]),
+    ("fit, directions", partial(regression, directions), [5000, 50_000]),
     ("fit with covariates", adjusted, [1000, 10_000]),
+    ("predict at every row, distributions", partial(at_every_row, predict, distributions), [5000, 50_000]),
+    ("predict at every row, directions", partial(at_every_row, predict, directions), [5000, 50_000]),
+    ("band at every row", partial(at_every_row, band, distributions), [5000, 50_000]),
+    ("score, 3 predictors and covariates", scoring, [5000, 50_000]),
     ("trend_test", partial(question, fw.trend_test), [1000, 10_000]),
     ("covariate_test", partial(question, partial(fw.covariate_test, covariate="site")), [1000, 10_000]),
     ("group_test", partial(question, by_halves), [1000, 10_000]),
