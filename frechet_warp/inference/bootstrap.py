@@ -65,9 +65,8 @@ class Band:
         return pd.DataFrame(vars(self)).set_index("grid")
 
 # %% ../../nbs/inference/03_bootstrap.ipynb #9a219106
-_NODES = (
-    20  # for each `resolution`: limits on a finer grid are interpolated, far within their Monte Carlo error
-)
+# Limits on a finer grid are interpolated, far within their Monte Carlo error.
+_NODES = 10  # for each `resolution`
 
 
 class Bootstrap:
