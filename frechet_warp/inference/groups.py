@@ -30,7 +30,6 @@ from .resampling import Resampler
 from frechet_warp.inference.testing import (
     TestResult,
     contrast_squares,
-    principal_axes,
     pvalue_of,
     share_beyond_chance,
     tested_regression,
@@ -46,7 +45,7 @@ from ..smoothing.bandwidth import is_steady
 from ..smoothing.learning import NoiseFit, learn_noise
 from ..smoothing.weights import Smoother
 from ..spaces.curve import Curve
-from ..spaces.rows import flatten
+from ..spaces.rows import flatten, principal_axes
 
 # %% auto #0
 __all__ = ['GroupTestResult', 'group_test']
@@ -144,14 +143,15 @@ class _Comparison:
             kept = back = np.arange(values.shape[1])
 
         contrasts = _contrasts(self.fits, self.times)[0].reshape(-1, len(values))
-        contrasts = principal_axes(contrasts, 1e-3).T @ contrasts  # the same sum from fewer rows
+        contrasts = principal_axes(contrasts.T, negligible=1e-3).T @ contrasts  # the same sum from fewer rows
         fit = self.resampler.fit
+        on_runs = fit.summed(contrasts)
         effects = self.fits[0].effects
         parts = []
         for some in progress(blocks(len(kept), min(len(values), 2**11), 2**19), "testing entries"):
             block = values[:, kept[some]] - values[0, kept[some]]
             residuals = _less_common_trend(self.model, effects, block)
-            draws = self.resampler.flips(fit.summed(contrasts), _by_entry, fit.of_runs(residuals))
+            draws = self.resampler.flips(on_runs, _by_entry, fit.of_runs(residuals))
             parts.append(_scores(((contrasts @ residuals) ** 2).sum(axis=0), draws))
         scores = np.concatenate([part[0] for part in parts])[back].reshape(points.shape[1:])
         return pvalue_of(scores, np.max([part[1] for part in parts], axis=0))

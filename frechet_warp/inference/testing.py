@@ -23,11 +23,11 @@ from ..regression.result import Regression
 from ..spaces.base import Space
 from ..spaces.charts import Chart
 from ..spaces.flat import flat_geometry
-from ..spaces.rows import row_dot
+from ..spaces.rows import principal_axes, row_dot
 
 # %% auto #0
-__all__ = ['TestResult', 'pvalue_of', 'share_beyond_chance', 'straightened', 'is_straight', 'vectors_of', 'principal_axes',
-           'contrast_squares', 'orthonormal_contrasts', 'tested_regression']
+__all__ = ['TestResult', 'pvalue_of', 'share_beyond_chance', 'straightened', 'is_straight', 'vectors_of', 'contrast_squares',
+           'orthonormal_contrasts', 'tested_regression']
 
 # %% ../../nbs/inference/04_tests.ipynb #34a2665a
 @dataclass(frozen=True, eq=False)
@@ -97,12 +97,6 @@ def vectors_of(model: Regression) -> Array:
     )
 
 # %% ../../nbs/inference/04_tests.ipynb #cea7c2c6
-def principal_axes(contrasts: Array, negligible: float) -> Array:
-    "Orthonormal columns (k, r) that span `contrasts` (k, n), but for what has a `negligible` share of variance."
-    strengths, axes = np.linalg.eigh(contrasts @ contrasts.T)
-    return axes[:, strengths >= negligible * strengths[-1]]
-
-
 def _squares_along(axes: Array, sums: Array) -> Array:
     return squared_lengths(axes @ sums)
 
@@ -110,7 +104,7 @@ def _squares_along(axes: Array, sums: Array) -> Array:
 def contrast_squares(resampler: Resampler, contrasts: Array, vectors: Array) -> tuple[Array, Array]:
     "The squared length of each of `contrasts` (k, n) of `vectors`; and draws (count, k) of it under the null."
     sums = contrasts @ (vectors - vectors[0])
-    axes = principal_axes(contrasts, 1e-12)  # fits at neighbouring times nearly repeat each other
+    axes = principal_axes(contrasts.T)  # fits at neighbouring times nearly repeat each other
     draws = resampler.flips(resampler.fit.summed(axes.T @ contrasts), partial(_squares_along, axes))
     return row_dot(sums, sums), draws
 

@@ -121,9 +121,12 @@ class LocalRegression(Regression):
                 f"{_write_bandwidth(self.smoother.bandwidth, predictors)}; {remedy}"
             ) from None
 
-    def unadjusted_coordinates(self, targets: Array) -> Array:
+    def _smoothed(self, space: Space, targets: Array, z: Array) -> Array:
         with self._explaining_gaps():
-            return predict_by_panels(self.smoother, self.sample.space, self.sample.z, targets)
+            return predict_by_panels(self.smoother, space, z, targets)
+
+    def unadjusted_coordinates(self, targets: Array) -> Array:
+        return self._smoothed(self.sample.space, targets, self.sample.z)
 
     @cached_property
     def _quadratic(self) -> Smoother:
@@ -134,30 +137,25 @@ class LocalRegression(Regression):
             1.2, lambda s: s.widens or is_steady(s) or s.bandwidth[0] >= widest
         )
 
-    def _blocks(self, smoother: Smoother, targets: Array) -> Iterator[tuple[Array, slice, Array]]:
-        with self._explaining_gaps():
-            for rows, window in smoother.windows(targets):
-                yield rows, window, smoother.determined_weights(targets[rows], window)
-
     def unadjusted_weights(self, targets: Array, debiased: bool = False) -> Array:
+        smoother = self._quadratic if debiased else self.smoother
         weights = np.zeros((len(targets), len(self.sample.x)))
-        for rows, window, block in self._blocks(self._quadratic if debiased else self.smoother, targets):
-            weights[rows, window] = block
-        return weights
-
-    def _times(self, targets: Array, columns: Array) -> Array:
         with self._explaining_gaps():
-            return predict_by_panels(self.smoother, Euclidean(), columns, targets)
+            for rows, window, block in smoother.weight_blocks(targets):
+                weights[rows, window] = block
+        return weights
 
     def _transposed_times(self, targets: Array, columns: Array) -> Array:
         sums = np.zeros((len(self.sample.x), *columns.shape[1:]))
-        for rows, window, block in self._blocks(self.smoother, targets):
-            sums[window] += block.T @ columns[rows]
+        with self._explaining_gaps():
+            for rows, window, block in self.smoother.weight_blocks(targets):
+                sums[window] += block.T @ columns[rows]
         return sums
 
     def exact_hat(self, targets: Array) -> LinearOperator:
         shape = len(targets), len(self.sample.x)
-        return as_operator(shape, partial(self._times, targets), partial(self._transposed_times, targets))
+        times = partial(self._smoothed, Euclidean(), targets)
+        return as_operator(shape, times, partial(self._transposed_times, targets))
 
     def hat(self, targets: Array) -> LinearOperator:
         if len(targets) * len(self.sample.x) <= EXACT_PAIRS:

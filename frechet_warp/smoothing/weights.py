@@ -209,11 +209,16 @@ class Smoother:
         for rows in progress(blocks(len(targets), width, 2**15 * self.x.shape[1]), "smoothing"):
             yield order[rows], slice(first[rows].min(), last[rows].max())
 
+    def weight_blocks(self, targets: Array) -> Iterator[tuple[Array, slice, Array]]:
+        "The `windows`, each with its `determined_weights`."
+        for rows, window in self.windows(targets):
+            yield rows, window, self.determined_weights(targets[rows], window)
+
     def predict(self, space: Space, z: Array, targets: Array) -> Array:
         "The fit to the coordinates `z` at `targets` (k, p)."
         fits = np.empty((len(targets), *z.shape[1:]), z.dtype)
-        for rows, window in self.windows(targets):
-            fits[rows] = space.average(z[window], self.determined_weights(targets[rows], window))
+        for rows, window, weights in self.weight_blocks(targets):
+            fits[rows] = space.average(z[window], weights)
         return fits
 
     def widened(self, factor: float, until: Callable[[Smoother], Any]) -> Smoother:

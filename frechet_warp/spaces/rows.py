@@ -15,7 +15,7 @@ from scipy.sparse.linalg import LinearOperator
 from ..core.types import Array
 
 # %% auto #0
-__all__ = ['flatten', 'row_dot', 'scale_rows', 'weighted_sums', 'as_operator', 'euclidean_table']
+__all__ = ['flatten', 'row_dot', 'scale_rows', 'weighted_sums', 'as_operator', 'euclidean_table', 'principal_axes']
 
 # %% ../../nbs/spaces/00_rows.ipynb #9f9dac66
 def flatten(rows: Array) -> Array:
@@ -56,3 +56,13 @@ def euclidean_table(a: Array, b: Array) -> Array:
     table += row_dot(a, a)[:, None]
     table += row_dot(b, b)
     return np.maximum(table, 0, out=table)
+
+# %% ../../nbs/spaces/00_rows.ipynb #43371912
+def principal_axes(vectors: Array, most: int | None = None, negligible: float = 1e-12) -> Array:
+    "Orthonormal directions (D, d) of the rows' largest second moments, down to a `negligible` share of the first."
+    is_wide = vectors.shape[1] > len(vectors)
+    values, axes = np.linalg.eigh(vectors @ vectors.T if is_wide else vectors.T @ vectors)
+    kept = np.flatnonzero(values > negligible * values[-1])[::-1][:most]
+    if len(kept) == 0:
+        return np.eye(vectors.shape[1], 1)
+    return vectors.T @ axes[:, kept] / np.sqrt(values[kept]) if is_wide else axes[:, kept]

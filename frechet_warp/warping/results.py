@@ -242,6 +242,7 @@ class Results(_Points, _Tables):
         known = self._clocks
         return Alignment(known.place(read_trajectories(known.data.space, t, y, known.data)))
 
+    @watched()
     def modes(self, of: str = "timing", count: int = 3) -> Modes:
         """The principal components of the warps, or of what they leave.
 

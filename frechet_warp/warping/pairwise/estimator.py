@@ -73,9 +73,8 @@ class Partners:
         "The knots and unit-free costs of warping each of `sources` (k, G, ...) onto each partner."
         steps = path_steps(self.space, sources)
         found = []
-        size = (
-            len(sources) * sources.shape[1] ** 2 + sources[0].size / 4
-        )  # a partner's tables, and its points
+        of_tables = len(sources) * sources.shape[1] ** 2
+        size = of_tables + sources[0].size / 4  # a partner's points are copied too
         for tile in blocks(len(self.paths), size, 2**21):
             tables = pair_tables(self.space, sources, self.paths[tile])
             found.append(

@@ -15,9 +15,9 @@ from ...core.progress import rounds
 from ...core.types import Array
 from ...extrema.functionals import Functional
 from ...spaces.base import Space
-from ...spaces.rows import row_dot
+from ...spaces.rows import principal_axes, row_dot
 from .clocks import BENDS, scales_of
-from .features import MOST_FEATURES, Features, Misfit, principal_axes
+from .features import MOST_FEATURES, Features, Misfit
 from .filter import add_products
 from .fit import noise_limits
 from .joint import own_blocks

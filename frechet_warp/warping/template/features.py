@@ -15,13 +15,13 @@ from scipy.linalg import eigh
 from ...core.checks import blocks
 from ...core.types import Array
 from ...spaces.charts import Chart
-from ...spaces.rows import row_dot
+from ...spaces.rows import principal_axes, row_dot
 from .panel import DENSE, Panel
 from .splines import Spline, smooth
 from ..trajectories import Trajectories
 
 # %% auto #0
-__all__ = ['MOST_FEATURES', 'STRAYING', 'Features', 'principal_axes', 'spanning_features', 'first_axes', 'Misfit', 'timing_axes']
+__all__ = ['MOST_FEATURES', 'STRAYING', 'Features', 'spanning_features', 'first_axes', 'Misfit', 'timing_axes']
 
 # %% ../../../nbs/warping/template/05_features.ipynb #e8858924
 _MOST_DIRECTIONS = 200
@@ -43,16 +43,6 @@ class Features:
 
     def then(self, axes: Array) -> Features:
         return replace(self, axes=axes if self.axes is None else self.axes @ axes)
-
-
-def principal_axes(vectors: Array, most: int) -> Array:
-    "Orthonormal directions (D, d) of the largest second moments of the rows, to the rank of the rows."
-    is_wide = vectors.shape[1] > len(vectors)
-    values, axes = np.linalg.eigh(vectors @ vectors.T if is_wide else vectors.T @ vectors)
-    kept = np.flatnonzero(values > 1e-12 * values[-1])[::-1][:most]
-    if len(kept) == 0:
-        return np.eye(vectors.shape[1], 1)
-    return vectors.T @ axes[:, kept] / np.sqrt(values[kept]) if is_wide else axes[:, kept]
 
 
 def spanning_features(data: Trajectories) -> Features:
