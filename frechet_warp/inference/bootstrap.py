@@ -65,21 +65,7 @@ class Band:
         return pd.DataFrame(vars(self)).set_index("grid")
 
 # %% ../../nbs/inference/03_bootstrap.ipynb #9a219106
-# Limits on a finer grid are interpolated, far within their Monte Carlo error.
-_NODES = 10  # for each `resolution`
-
-
-class Bootstrap:
-    """The uncertainty of a fit, made by `bootstrap`. Every method reads the same draws.
-
-    Parameters
-    ----------
-    model : Regression
-        The `result_` of a fitted regression.
-    n_resamples, seed, n_jobs
-        As in `bootstrap`; the seed is an integer.
-    """
-
+class _Draws:
     def __init__(self, model: Regression, n_resamples: int, seed: int, n_jobs: int | None) -> None:
         self.model = model
         self.n_resamples = n_resamples
@@ -130,6 +116,11 @@ class Bootstrap:
         """
         return self._errors(functional).model.curve
 
+# %% ../../nbs/inference/03_bootstrap.ipynb #19e1b554
+_NODES = 10  # for each `resolution`
+
+
+class _Bands(_Draws):
     @long_call()
     def band(self, grid: Times, level: float = 0.95) -> Array:
         """The radii, shape (k,), of balls around `model.predict(grid)` that hold the whole true curve.
@@ -182,6 +173,18 @@ class Bootstrap:
             else errors.values(errors.model.coordinates(times[:, None]))
         )
         return Band(self.model.curve.axis.write(times), estimate, *limits)
+
+# %% ../../nbs/inference/03_bootstrap.ipynb #86e151fd
+class Bootstrap(_Bands):
+    """The uncertainty of a fit, made by `bootstrap`. Every method reads the same draws.
+
+    Parameters
+    ----------
+    model : Regression
+        The `result_` of a fitted regression.
+    n_resamples, seed, n_jobs
+        As in `bootstrap`; the seed is an integer.
+    """
 
     def _extremum_interval(
         self, functional: PointFunction, level: float, interval: Any, sign: int

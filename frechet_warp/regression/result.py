@@ -29,10 +29,6 @@ from ..spaces.rows import weighted_sums
 __all__ = ['EXACT_PAIRS', 'Reference', 'Regression', 'RegressionCurve']
 
 # %% ../../nbs/regression/01_result.ipynb #79537e2d
-EXACT_PAIRS = 4_000_000  # of targets and observations: about a second
-_NODES = 40  # for each `resolution`
-
-
 class Reference(NamedTuple):
     "The `sizes` of distances at the sorted `x`, and the sorted distances in those units."
 
@@ -44,6 +40,10 @@ class Reference(NamedTuple):
         standard = distances / np.interp(x, self.x, self.sizes)
         ranks = self.standard.searchsorted(standard) + self.standard.searchsorted(standard, "right")
         return (ranks + 1) / 2 / (len(self.standard) + 1)
+
+# %% ../../nbs/regression/01_result.ipynb #ac444ddf
+EXACT_PAIRS = 4_000_000  # of targets and observations: about a second
+_NODES = 40  # for each `resolution`
 
 
 @dataclass(frozen=True, eq=False)
