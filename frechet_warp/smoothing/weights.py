@@ -219,6 +219,7 @@ class Smoother:
         fits = np.empty((len(targets), *z.shape[1:]), z.dtype)
         for rows, window, weights in self.weight_blocks(targets):
             fits[rows] = space.average(z[window], weights)
+            del weights  # so that the next block takes its memory, not fresh pages
         return fits
 
     def widened(self, factor: float, until: Callable[[Smoother], Any]) -> Smoother:
