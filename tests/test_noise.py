@@ -8,11 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy.signal import butter, filtfilt
-from scipy.stats import multivariate_normal
 
 import frechet_warp as fw
-from frechet_warp.smoothing.noise import Layout, NoiseRoot
-from frechet_warp.smoothing.trend import _PRIOR_SIZES, Bends, fit_trend
+from frechet_warp.noise.covariance import Layout, NoiseRoot, serial_correlation
 
 LINE = fw.Euclidean()
 same = fw.batched(lambda values: values)
@@ -20,48 +18,52 @@ pytestmark = pytest.mark.filterwarnings("ignore:the curve is too flat", "ignore:
 variances = st.floats(0.01, 10)
 
 
-@given(st.integers(0, 999), variances, variances, st.floats(0, 10), st.floats(0.01, 100))
-def test_the_root_gives_the_covariance(seed, white, fading, lasting, memory):
+@given(st.integers(0, 999), variances, variances, st.floats(0, 10), st.floats(0.01, 100), st.sampled_from([0, 2.5, 3]))
+def test_the_root_gives_the_covariance(seed, white, serial, intercept, memory, window):
     rng = np.random.default_rng(seed)
-    groups = np.arange(3).repeat(rng.integers(1, 6, 3))
-    x = np.sort(rng.integers(0, 9, len(groups))).astype(float)
-    weights = rng.uniform(0.2, 3, len(x))
-    root = NoiseRoot(Layout(x, weights, groups), fw.Noise(white, fading, lasting, memory))
-    shared = (groups == groups[:, None]) * (fading * np.exp(-abs(x - x[:, None]) / memory) + lasting)
-    factor = root.loadings(np.eye(len(x)))
-    assert_allclose(factor @ factor.T, np.diag(white / weights) + shared, atol=1e-9)
-    assert_allclose(root.whiten(factor), np.eye(len(x)), atol=1e-9)
+    x = np.sort(rng.integers(0, 9, 14)).astype(float)
+    groups = pd.factorize(rng.integers(0, 3, 14))[0]
+    weights, wild = rng.uniform(0.2, 3, (2, 14))
+    noise = fw.Noise(white, serial, intercept, memory, window, 0.3, -0.4)
+    root = NoiseRoot(Layout(x, weights, groups, groups), noise, wild=wild)
+
+    same = groups == groups[:, None]
+    tied = same & (x == x[:, None])
+    counts = tied.sum(axis=1)
+    in_time = ~tied * serial_correlation(abs(x - x[:, None]), memory, window) / np.sqrt(np.outer(counts, counts))
+    line = np.c_[np.ones(14), x - x.mean()]
+    across = -0.4 * np.sqrt(0.3 * intercept)
+    shared = serial * in_time + line @ [[intercept, across], [across, 0.3]] @ line.T
+    covariance = np.diag(white / weights + serial + wild) + same * shared
+    factor = root.loadings(np.eye(14))
+    assert_allclose(factor @ factor.T, covariance, atol=1e-8)
+    assert_allclose(root.whiten_transposed(root.whiten(covariance)), np.eye(14), atol=1e-8)
+    assert root.log_determinant == pytest.approx(np.linalg.slogdet(covariance)[1], abs=1e-8)
 
 
-def test_blurred_noise_keeps_its_variance():
-    root = NoiseRoot(Layout(np.arange(300.0), np.ones(300), np.zeros(300, int)), fw.Noise(0, 2, 0, 10, 6))
-    factor = root.loadings(np.eye(300))
-    assert_allclose(root.whiten(factor), np.eye(300), atol=1e-9)
-    assert root.log_determinant == pytest.approx(2 * np.linalg.slogdet(factor)[1])
-    assert (factor[200] ** 2).sum() == pytest.approx(2, rel=0.01)
+def test_the_window_averages_an_ornstein_uhlenbeck_process():
+    fine = (np.arange(1500) + 0.5) / 100
+    windows = 1.0 * (abs(fine - np.arange(2, 13)[:, None]) < 2)
+    covariance = windows @ np.exp(-abs(fine - fine[:, None]) / 1.5) @ windows.T
+    assert_allclose(serial_correlation(np.arange(11.0), 1.5, 4), covariance[0] / covariance[0, 0], atol=1e-4)
 
 
-def test_the_evidence_is_that_of_the_contrasts():
-    """The likelihood of y with the line projected out, by dense algebra, up to one constant."""
-    rng = np.random.default_rng(0)
-    x = np.sort(rng.uniform(size=25))
-    y = np.sin(5 * x) + 0.3 * rng.normal(size=25)
-    design = Bends.of(x, 6)(x)
-    contrasts = np.linalg.svd(design[:, :2])[0][:, 2:].T
-    bent = contrasts @ design[:, 2:]
-    gaps = []
-    for noise in fw.Noise(1, 0, 0, 1), fw.Noise(0.3, 0.7, 0, 0.05):
-        covariance = noise.white * np.eye(25) + noise.fading * np.exp(-abs(x - x[:, None]) / noise.memory)
-        projected = contrasts @ covariance @ contrasts.T
-        broadest = np.linalg.eigvalsh(bent.T @ np.linalg.solve(projected, bent))[-1]
-        likelihoods = []
-        for size in _PRIOR_SIZES[_PRIOR_SIZES < 1e8] / broadest:
-            total = projected + size * bent @ bent.T
-            factor = contrasts @ y @ np.linalg.solve(total, contrasts @ y) / 23
-            likelihoods.append(multivariate_normal(cov=factor * total).pdf(contrasts @ y))
-        root = NoiseRoot(Layout(x, np.ones(25), np.zeros(25, int)), noise)
-        gaps.append(fit_trend(root, np.c_[design, y], 2, 8, 1).evidence - np.log(sum(likelihoods)))
-    assert gaps[0] == pytest.approx(gaps[1], abs=1e-3)
+def test_overlap_is_found_in_windows():
+    signal = np.random.default_rng(0).normal(size=(329, 4))
+    windows = [np.corrcoef(signal[start : start + 30].T) for start in range(300)]
+    model = fw.LocalFrechet(fw.Correlation()).fit(np.arange(300), windows)
+    assert model.noise_.window == pytest.approx(30) and 29 <= model.block_ <= 32 and model.bandwidth_ > 10
+
+
+@pytest.mark.parametrize("noise", [0, 0.01, 0.1, 0.3])
+@pytest.mark.parametrize("period", [7, 12, 40, 200])
+def test_overlap_is_not_found_in_clear_shapes(period, noise):
+    rng = np.random.default_rng([period, round(100 * noise)])
+    t = np.arange(300.0)
+    for shape in np.sin(2 * np.pi * t / period), np.exp(-(((t - 100) / period) ** 2)), t // period % 2:
+        model = fw.AdditiveFrechet(LINE).fit(t, shape + noise * rng.normal(size=300))
+        assert model.block_ is None
+        assert np.std(model.predict(t) - shape) < 0.6 * noise + 1e-3
 
 
 @pytest.mark.parametrize("estimator", [fw.LocalFrechet, fw.GlobalFrechet])

@@ -9,7 +9,7 @@ from pathlib import Path
 import frechet_warp as fw
 
 ROOT = Path(__file__).parent.parent
-LAYERS = "core spaces smoothing regression extrema inference warping data plots theory demo".split()  # noqa: SIM905
+LAYERS = "core spaces noise smoothing regression extrema inference warping data plots theory demo".split()  # noqa: SIM905
 
 
 def modules(root):

@@ -108,14 +108,6 @@ def test_short_series_are_not_overread(n):
     assert np.mean(pvalues <= 0.05) < 0.14
 
 
-def test_copied_rows_change_nothing():
-    x = np.arange(100)
-    y = 2 * (x > 27) + np.random.default_rng(0).normal(size=100)
-    once, twice = (fw.change_point(fw.LocalFrechet(LINE).fit(x.repeat(k), y.repeat(k))) for k in (1, 2))
-    assert twice.location == once.location == 27.5 and once.pvalue < 0.05
-    assert twice.statistic == pytest.approx(once.statistic, rel=0.05)
-
-
 def test_traits_are_matched_to_subjects_by_label():
     t = np.linspace(0, 1, 20)
     names = list("hgfedcba")

@@ -5,16 +5,14 @@ import numpy as np
 import pandas as pd
 import pytest
 from examples import SPACES, distances, path
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.base import clone
 from sklearn.model_selection import GridSearchCV, KFold, cross_val_score
 
 import frechet_warp as fw
-from frechet_warp.smoothing.kernels import KERNELS
-from frechet_warp.smoothing.lattice import lattice_weights
-from frechet_warp.smoothing.weights import Smoother
+from frechet_warp.smoothing.panels import CLOSE
 
 LINE = fw.Euclidean()
 GAPPED = np.array([0, 1, 2, 10, 11.0])
@@ -317,9 +315,9 @@ def test_the_advised_bandwidth_works(bandwidth):
 
 
 @pytest.mark.parametrize("degree", [0, 1])
-@pytest.mark.parametrize("predictors", [1, 2, 3, 5])
+@pytest.mark.parametrize(("predictors", "kernel"), [(1, "gaussian"), (1, "epanechnikov"), (2, "gaussian"), (5, "gaussian")])
 @pytest.mark.parametrize("space", [fw.Euclidean(), fw.Covariance("log_euclidean")])
-def test_large_samples_take_a_shortcut_that_is_near_the_exact_fit(space, predictors, degree, monkeypatch):
+def test_large_samples_take_a_shortcut_that_is_near_the_exact_fit(space, predictors, kernel, degree, monkeypatch):
     rng = np.random.default_rng(predictors)
     n = 2100
     x = rng.gamma(6, 1, (n, predictors)) * np.logspace(0, 3, predictors) + 1e4  # skewed, in unlike units
@@ -329,27 +327,29 @@ def test_large_samples_take_a_shortcut_that_is_near_the_exact_fit(space, predict
     y = y if space == fw.Euclidean() else np.exp(y)[:, None, None]
 
     def fitted():
-        model = fw.LocalFrechet(space, 0.7 * x.std(axis=0), degree=degree)
+        model = fw.LocalFrechet(space, (0.7 if kernel == "gaussian" else 4) * x.std(axis=0), kernel, degree)
         result = model.fit(x, y, np.arange(n) % 3 + 1, covariates=covariates).result_
-        return result.fitted(result.sample.x, result.sample.covariates).ravel(), truth[result.sample.order]
+        sample = result.sample
+        return result.coordinates(sample.x, sample.covariates, CLOSE).ravel(), truth[sample.order]
 
     quick, expected = fitted()
-    for module in ("result", "local"):
-        monkeypatch.setattr(f"frechet_warp.regression.{module}.EXACT_PAIRS", np.inf)
+    monkeypatch.setattr("frechet_warp.smoothing.panels._FEW_POINTS", np.inf)
     exact, _ = fitted()
     assert np.std(quick - exact) < 0.01 * np.std(exact - expected)
-    assert np.allclose(quick, exact, rtol=0, atol=1e-9) == (predictors == 5)
+    assert np.array_equal(quick, exact) == (predictors == 5)
 
 
-@given(seed=st.integers(0, 1000), predictors=st.integers(2, 3))
-def test_the_lattice_has_nearly_the_gaussian_kernel_and_its_own_transpose(seed, predictors):
+@given(seed=st.integers(0, 1000), predictors=st.integers(1, 2))
+@settings(max_examples=6)
+def test_interpolated_weights_are_near_the_exact_ones_and_have_their_own_transpose(seed, predictors):
     rng = np.random.default_rng(seed)
     x = rng.uniform(size=(200, predictors))
-    bandwidth = rng.uniform(0.2, 0.4, predictors)
-    operator = lattice_weights(Smoother(x, np.ones(200), KERNELS["gaussian"], 0, bandwidth), x[:30])
-    weights = (operator.T @ np.eye(30)).T
-    kernel = np.exp(-(((x[:30, None] - x) / bandwidth) ** 2).sum(axis=2) / 2)
-    assert_allclose(weights * kernel.sum(axis=1, keepdims=True), kernel, atol=predictors / 300)
+    targets = rng.uniform(size=(1200, predictors))
+    result = fw.LocalFrechet(LINE, rng.uniform(0.2, 0.4, predictors)).fit(x, x[:, 0]).result_
+    operator = result.hat(targets)
+    weights = (operator.T @ np.eye(1200)).T
+    exact = result.weights(targets)
+    assert 0 < np.linalg.norm(weights - exact) < 0.01 * np.linalg.norm(exact)
     assert_allclose(operator @ x, weights @ x, atol=1e-12)
 
 

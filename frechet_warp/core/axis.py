@@ -55,7 +55,7 @@ def _days_of(length: Any) -> float:
         length = re.sub(r"(?<=[\d ])d\b", "D", length)
     return pd.Timedelta(length).total_seconds() / 86_400
 
-# %% ../../nbs/core/03_axis.ipynb #d4fda712
+# %% ../../nbs/core/03_axis.ipynb #6cf5b878
 @dataclass(frozen=True)
 class Axis:
     """Translates times to floats and back: a float is (time - `origin` - `start`) / `unit`.
@@ -118,6 +118,15 @@ class Axis:
             lengths = np.rint(lengths * _MICROSECONDS_A_DAY).astype("timedelta64[us]")
             return lengths if lengths.ndim else pd.Timedelta(lengths[()])
         return lengths if lengths.ndim else float(lengths)
+
+    def show(self, value: float, is_length: bool = False) -> str:
+        "One float as the text of a time, or of a length of time."
+        written = self.write_length(value) if is_length else self.write(value)
+        return (
+            format(written, ".10g" if not is_length else ".6g")
+            if isinstance(written, float)
+            else str(written)
+        )
 
     def write(self, floats: Any) -> Any:
         "Floats of any shape as times."

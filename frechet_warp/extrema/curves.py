@@ -74,7 +74,7 @@ def _pipeline_curve(pipeline: Pipeline, interval: Any) -> Curve:
         sample.space, axis, (start, end), (end - start) / turns, sample.names, transform, final.result_
     )
 
-# %% ../../nbs/extrema/01_curves.ipynb #2c80c8ae
+# %% ../../nbs/extrema/01_curves.ipynb #4bdd5df5
 Fitted: TypeAlias = Curve | BaseEstimator
 
 
@@ -100,6 +100,8 @@ def as_curve(fitted: Any, interval: Any = None) -> Curve:
     if interval is None:
         return curve
     ends = curve.read(list(interval), "interval")
+    if curve.circle and len(ends) == 2 and ends[0] > ends[1]:
+        ends = ends + np.r_[0, np.ptp(curve.circle)]
     if len(ends) != 2 or not ends[0] < ends[1]:
         raise ValueError(f"interval={interval!r} must be (start, end), with start before end")
     return replace(curve, ends=(ends[0], ends[1]))

@@ -64,7 +64,7 @@ class Band:
         "The estimate and its limits, indexed by `grid`."
         return pd.DataFrame(vars(self)).set_index("grid")
 
-# %% ../../nbs/inference/03_bootstrap.ipynb #9a219106
+# %% ../../nbs/inference/03_bootstrap.ipynb #f7404192
 class _Draws:
     def __init__(self, model: Regression, n_resamples: int, seed: int, n_jobs: int | None) -> None:
         self.model = model
@@ -97,13 +97,12 @@ class _Draws:
         check_size(len(targets) * self.n_resamples, "The draws", "use a coarser grid")
         return targets
 
-    def _scan(self, functional: PointFunction, interval: Any = None) -> Array:
-        curve = as_curve(self.curve(functional), interval)
+    def _scan(self, curve: Curve) -> Array:
         count = int(np.clip(3 * np.ptp(curve.ends) / curve.resolution, 60, 3000))
         return np.linspace(*curve.ends, count + 1)[:, None]
 
     def _write(self, scan: Array, positions: Any) -> Any:
-        return self.model.curve.axis.write(np.interp(positions, np.arange(len(scan)), scan[:, 0]))
+        return self.model.curve.write(np.interp(positions, np.arange(len(scan)), scan[:, 0]))
 
     @long_call()
     def curve(self, functional: PointFunction) -> Curve:
@@ -116,8 +115,13 @@ class _Draws:
         """
         return self._errors(functional).model.curve
 
-# %% ../../nbs/inference/03_bootstrap.ipynb #19e1b554
+# %% ../../nbs/inference/03_bootstrap.ipynb #8329654c
 _NODES = 10  # for each `resolution`
+_FEWEST_NODES = 1000  # so that a jump is not smeared on any usual grid
+
+
+def _nodes(model: Regression, times: Array) -> Array:
+    return model.nodes(times, max(_NODES, _FEWEST_NODES * model.resolution[0] / (np.ptp(times) or np.inf)))
 
 
 class _Bands(_Draws):
@@ -135,8 +139,8 @@ class _Bands(_Draws):
         model = self.model
         times = self._times(grid)
         # Fits that jump between separate points have radii that jump too.
-        nodes = np.unique(times) if model.sample.chart.is_discrete else model.nodes(times, _NODES)
-        resampler = Resampler(model.sample.noise_fit, self.n_resamples, self._seed, self._n_jobs)
+        nodes = np.unique(times) if model.sample.chart.is_discrete else _nodes(model, times)
+        resampler = Resampler(model.sample.posterior, self.n_resamples, self._seed, self._n_jobs)
         distances = distances_to_truth(model, resampler, self._check(nodes[:, None], level))
         return np.interp(times, nodes, simultaneous(distances, level))
 
@@ -160,11 +164,11 @@ class _Bands(_Draws):
         Band
         """
         check_resamples(self.n_resamples, level)
-        times = self._scan(functional)[:, 0] if grid is None else self._times(grid)
+        times = self._scan(self.curve(functional))[:, 0] if grid is None else self._times(grid)
         errors = self._errors(functional)
-        nodes = errors.model.nodes(times, _NODES)
+        nodes = _nodes(errors.model, times)
         reading = errors.at(self._check(nodes[:, None], level))
-        limits = (
+        lower, upper = (
             np.interp(times, nodes, limit) for limit in reading.limits(simultaneous(reading.errors, level))
         )
         estimate = (
@@ -172,9 +176,14 @@ class _Bands(_Draws):
             if np.array_equal(times, nodes)
             else errors.values(errors.model.coordinates(times[:, None]))
         )
-        return Band(self.model.curve.axis.write(times), estimate, *limits)
+        return Band(
+            self.model.curve.axis.write(times),
+            estimate,
+            np.minimum(lower, estimate),
+            np.maximum(upper, estimate),
+        )
 
-# %% ../../nbs/inference/03_bootstrap.ipynb #86e151fd
+# %% ../../nbs/inference/03_bootstrap.ipynb #d05663b1
 class Bootstrap(_Bands):
     """The uncertainty of a fit, made by `bootstrap`. Every method reads the same draws.
 
@@ -190,7 +199,11 @@ class Bootstrap(_Bands):
         self, functional: PointFunction, level: float, interval: Any, sign: int
     ) -> Interval:
         with long_call():
-            scan = self._check(self._scan(functional, interval), level)
+            curve = as_curve(self.curve(functional), interval)
+            if curve.is_closed:
+                profile = Profile(curve, functional, None, sign)
+                curve = profile.cut_at(int(profile.values.argmax())).curve
+            scan = self._check(self._scan(curve), level)
             plain, centre, bias, errors = self._errors(functional).at(scan)
             resolution = self.curve(functional).resolution / (scan[1, 0] - scan[0, 0])
             lower, upper = minimum_limits(
@@ -201,6 +214,8 @@ class Bootstrap(_Bands):
                 "the curve is too flat, or has rival extrema, so the data hardly locate this one; "
                 "the interval spans most of the range"
             )
+        if curve.is_closed and upper - lower == len(scan) - 1:
+            return Interval(*self.model.curve.range)
         return Interval(self._write(scan, lower), self._write(scan, upper))
 
     def minimum_interval(
@@ -244,10 +259,13 @@ class Bootstrap(_Bands):
             The probability that each interval, taken alone, holds its crossing.
         """
         with long_call():
-            scan = self._check(self._scan(functional, interval), level)
-            crossings, starts_above = crossings_of(
-                Profile(self.curve(functional), functional, interval), threshold
-            )
+            profile = Profile(self.curve(functional), functional, interval)
+            scan = self._check(self._scan(profile.curve), level)
+            crossings, starts_above = crossings_of(profile, threshold)
+            if profile.curve.is_closed:
+                profile = profile.cut_at(int(abs(profile.values - threshold).argmax()))
+                scan = self._scan(profile.curve)
+                crossings, starts_above = crossings_of(profile, threshold)
             reading = self._errors(functional).at(scan)
         excess = np.array(reading.limits(upper_quantile(abs(reading.errors), level))) - threshold
         limits = []
@@ -258,7 +276,10 @@ class Bootstrap(_Bands):
             caution(
                 "a crossing may not exist, or may lie outside the range, so its interval runs to the edge"
             )
-        return self._write(scan, np.reshape(limits, (-1, 2)))
+        order = np.argsort(
+            self._write(scan, crossings * (len(scan) - 1))
+        )  # a circle may have been cut elsewhere
+        return self._write(scan, np.reshape(limits, (-1, 2))[order])
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_last": None}  # which may hold a lambda
@@ -266,13 +287,13 @@ class Bootstrap(_Bands):
     def __repr__(self) -> str:
         return f"Bootstrap({self.n_resamples} resamples of a {self.model.curve!r})"
 
-# %% ../../nbs/inference/03_bootstrap.ipynb #4bcbb4f2
+# %% ../../nbs/inference/03_bootstrap.ipynb #dc319c42
 def regression_of(model: Any) -> Regression:
     "The result of a regression on one predictor, if it has enough data to show its noise."
     curve = as_curve(model)
     if not isinstance(curve, RegressionCurve):
         raise ValueError(
-            "model must be a fitted LocalFrechet or GlobalFrechet, with any transform of x done beforehand; "
+            "model must be a fitted Fréchet regression, with any transform of x done beforehand; "
             "a warping has intervals of its own"
         )
     check_resamplable(curve.regression.sample.groups, len(curve.regression.sample.x))
@@ -306,7 +327,7 @@ def bootstrap(
     Parameters
     ----------
     model : Fitted
-        A fitted `LocalFrechet` or `GlobalFrechet`. Its `groups`, and the dependence that it found, are respected.
+        A fitted regression, or one `term` of an `AdditiveFrechet`. Its `groups`, and the dependence that it found, are respected.
     n_resamples : int
         The number of draws.
     random_state : Seed

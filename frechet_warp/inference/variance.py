@@ -31,7 +31,7 @@ from ..spaces.base import Space, check_is_space, group_means, squared_distances
 # %% auto #0
 __all__ = ['AnovaResult', 'check_labels', 'anova']
 
-# %% ../../nbs/inference/06_anova.ipynb #0a03e5a5
+# %% ../../nbs/inference/06_anova.ipynb #174e942c
 @dataclass(frozen=True, eq=False, repr=False)
 class AnovaResult(TestResult):
     """The outcome of `anova`, which is about means.
@@ -60,7 +60,7 @@ def _between(
     residuals = vectors - vectors[0]
     residuals -= residuals.mean(axis=0)
     observed = ((contrasts @ residuals) ** 2).sum()
-    draw = partial(flipped_sums, residuals, units, None, contrasts)
+    draw = partial(partial, flipped_sums, residuals, units, None, contrasts)
     draws = run_draws(
         [(draw, count)], (*contrasts.shape, vectors.shape[1]), squared_lengths, seed, n_jobs
     ).sum(axis=1)

@@ -63,7 +63,7 @@ def plot_cv(model: LocalFrechet, ax: Axes | None = None) -> Axes:
     legend_beside(ax)
     return ax
 
-# %% ../../nbs/plots/02_regression.ipynb #4e98380a
+# %% ../../nbs/plots/02_regression.ipynb #20ec88f5
 def draw_band(ax: Axes, axis: Axis, band: Band, color: str, label: str | None) -> None:
     places = drawable(axis, axis.read(band.grid, "grid"))
     ax.fill_between(places, band.lower, band.upper, color=color, alpha=0.2, lw=0, label=label)
@@ -76,14 +76,20 @@ def _draw_extremum(ax: Axes, profile: Profile, color: str, limits: Any, level: f
     places = drawable(axis, axis.read([found.location, *limits], "x"))
     ax.plot(places[:1], [found.value], "o", color=color, label=name if is_named else None)
     if len(limits):
-        ax.plot(
-            places[1:],
-            [found.value] * 2,
-            "|-",
-            color=color,
-            ms=10,
-            label=f"{level:.0%} interval" if is_named else None,
-        )
+        label = f"{level:.0%} interval" if is_named else None
+        start, end = drawable(axis, np.array(profile.curve.ends))
+        pieces = (
+            [places[1:]] if places[1] <= places[2] else [[start, places[2]], [places[1], end]]
+        )  # round a circle
+        for piece in pieces:
+            ax.plot(
+                piece,
+                [found.value] * 2,
+                "|-",
+                color=color,
+                ms=10,
+                label=label if piece is pieces[0] else None,
+            )
 
 
 @watched()
@@ -136,7 +142,7 @@ def plot_functional(
     )
     if boot:
         band = boot.functional_band(
-            functional, profile.write(np.linspace(0, 1, len(profile.grid) // 2)), level
+            functional, axis.write(profile.times(np.linspace(0, 1, len(profile.grid) // 2))), level
         )
         draw_band(ax, axis, band, color, None if earlier else f"{level:.0%} simultaneous band")
     if extremum:

@@ -20,10 +20,9 @@ from .kernels import KERNELS, Kernel
 from ..spaces.base import Space
 
 # %% auto #0
-__all__ = ['constant_weights', 'Lines', 'parabola_weights', 'with_ones', 'inverse_moments', 'plane_weights', 'EmptyWindow',
-           'Smoother']
+__all__ = ['constant_weights', 'Lines', 'plane_weights', 'EmptyWindow', 'Smoother']
 
-# %% ../../nbs/smoothing/01_weights.ipynb #1ad8745f
+# %% ../../nbs/smoothing/01_weights.ipynb #4ab394e1
 _NEGLIGIBLE = 1e-10
 
 
@@ -42,7 +41,6 @@ class Lines:
         weighted, levered = self.terms
         np.multiply(kernel, masses, out=weighted)
         for _ in range(3):
-            self.u = u
             self.at = at
             np.multiply(weighted, u, out=levered)
             total, first = self.terms @ np.ones(u.shape[1])
@@ -61,50 +59,33 @@ class Lines:
         shares = np.array([1 / self.total - slope * self.centre, slope])
         return (shares.T[:, None] @ self.terms.swapaxes(0, 1))[:, 0]
 
-    def residuals(self, values: Array, at_target: Array) -> tuple[Array, Array]:
-        "What the lines leave of `values` (k, n), and of their continuation `at_target` (k,)."
-        level, first = np.vecdot(self.terms, values)
-        slope = (first - level * self.centre) / self.spread
-        intercept = level / self.total - slope * self.centre
-        return values - intercept[:, None] - slope[:, None] * self.u, at_target - intercept - slope * self.at
-
-# %% ../../nbs/smoothing/01_weights.ipynb #bb46161a
-def parabola_weights(lines: Lines) -> tuple[Array, Array]:
-    "Weights (k, n) of the quadratic fits to the data of `lines`, and which rows are determined."
-    bend, at_target = lines.residuals(*lines.residuals(lines.u**2, lines.at**2))  # twice, for the rounding
-    weighted = lines.terms[0] * bend
-    spread = np.vecdot(weighted, bend)
-    weighted *= (at_target / np.maximum(spread, _NEGLIGIBLE))[:, None]
-    return lines.weights() + weighted, lines.determined & (spread > _NEGLIGIBLE)
-
-# %% ../../nbs/smoothing/01_weights.ipynb #ab168b2a
-def with_ones(x: Array) -> Array:
+# %% ../../nbs/smoothing/01_weights.ipynb #63aca077
+def _with_ones(x: Array) -> Array:
     "The terms 1, x of each row of `x` (n, p), as columns; shape (1 + p, n)."
     return np.vstack([np.ones(len(x)), x.T])
 
 
-def inverse_moments(sums: Callable[[Array], Array], terms: Array) -> tuple[Array, Array]:
-    "Each target's inverse of M, and which are determined. `sums` takes columns (n, c) to their kernel sums (k, c)."
+def plane_weights(kernel: Array, x: Array, targets: Array) -> tuple[Array, Array]:
+    "Weights (k, n) of planes fitted to `x` (n, p) under `kernel` (k, n), at `targets`; and which are determined."
+    terms = _with_ones(x)
+    wanted = _with_ones(targets).T
     first, second = np.triu_indices(len(terms))
     places = np.empty((len(terms), len(terms)), int)
     places[first, second] = places[second, first] = np.arange(len(first))
-    moments = sums(np.vstack([term * terms[row:] for row, term in enumerate(terms)]).T)[:, places]
+    moments = (kernel @ np.vstack([term * terms[row:] for row, term in enumerate(terms)]).T)[:, places]
     determined = np.linalg.eigvalsh(moments)[:, 0] > _NEGLIGIBLE * np.maximum(moments[:, 0, 0], 1)
     moments[~determined] = np.eye(len(terms))
-    return np.linalg.inv(moments), determined
-
-
-def plane_weights(kernel: Array, x: Array, targets: Array) -> tuple[Array, Array]:
-    "Weights (k, n) of planes fitted to `x` (n, p) under `kernel` (k, n), at `targets`; and which are determined."
-    terms = with_ones(x)
-    wanted = with_ones(targets).T
-    inverses, determined = inverse_moments(kernel.__matmul__, terms)
+    inverses = np.linalg.inv(moments)
     weights = np.einsum("kab,kb->ka", inverses, wanted) @ terms
     weights *= kernel
     kernel *= np.einsum("kab,kb->ka", inverses, wanted - weights @ terms.T) @ terms
     return np.add(weights, kernel, out=weights), determined
 
-# %% ../../nbs/smoothing/01_weights.ipynb #078e17af
+# %% ../../nbs/smoothing/01_weights.ipynb #8adffa92
+_NEIGHBOURS = 5
+_GAP_REACH = 1.5  # standard deviations of the kernel
+
+
 class EmptyWindow(ValueError):
     "Too few observations lie near `target`; `factor` times the bandwidth would do, if it is finite."
 
@@ -127,17 +108,34 @@ class Smoother:
 
     @cached_property
     def _distinct(self) -> Array:
-        return np.unique(self.x)
+        return np.unique(self.x[self.sample_weights > 0])
 
     def _bandwidths(self, centres: Array) -> Array:
-        "The bandwidth, (1, p); or if it `widens`, at each centre enough for a few distinct values in reach."
-        if not self.widens:
+        "The bandwidth, (1, p); or if it `widens`, its value (k, 1) at each centre."
+        if not self.widens or self.x.shape[1] > 1:
             return self.bandwidth[None]
         x = self._distinct
-        count = min(2 * self.degree + 3, len(self._distinct))
-        firsts = (x.searchsorted(centres) - np.arange(count + 1)).clip(0, len(x) - count)
-        radius = np.maximum(centres - x[firsts], x[firsts + count - 1] - centres).min(axis=1, keepdims=True)
-        return np.maximum(self.bandwidth, radius / min(2 * self.kernel.sd, self.kernel.safe_reach))
+        inside = centres.clip(x[0], x[-1])
+        near = x.searchsorted(inside) + np.arange(-_NEIGHBOURS, _NEIGHBOURS)
+        distances = np.where(
+            (near >= 0) & (near < len(x)), abs(x.take(near, mode="clip") - inside), x[-1] - x[0]
+        )
+        first, _, third, _, fifth = np.sort(distances, axis=1)[:, :_NEIGHBOURS].T
+        in_gaps = np.sqrt(first * fifth) / (_GAP_REACH * self.kernel.sd)
+        return np.maximum(self.bandwidth, np.maximum(third / self.kernel.safe_reach, in_gaps)[:, None])
+
+    def is_widened(self) -> bool:
+        "Whether the bandwidth is wider than stated at some observation, or midway between two."
+        x = self._distinct
+        widest = np.argsort(np.diff(x))[-1000:]
+        return bool(
+            (
+                self._bandwidths(
+                    np.r_[x[widest], x[widest + 1], (x[widest] + x[widest + 1]) / 2, x[0], x[-1]][:, None]
+                )
+                > self.bandwidth
+            ).any()
+        )
 
     @cached_property
     def _ends(self) -> Array:
@@ -173,7 +171,7 @@ class Smoother:
             u = u * excess  # keeps the spread near one
             at = at * excess
         lines = Lines(kernel, masses, u, at)
-        return (lines.weights(), lines.determined) if self.degree == 1 else parabola_weights(lines)
+        return lines.weights(), lines.determined
 
     def _weights_on_several(
         self, x: Array, centres: Array, targets: Array, masses: Array

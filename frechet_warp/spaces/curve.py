@@ -22,7 +22,7 @@ from .base import Space
 # %% auto #0
 __all__ = ['Curve', 'bracket', 'follow', 'Polyline']
 
-# %% ../../nbs/spaces/16_curve.ipynb #fb435505
+# %% ../../nbs/spaces/16_curve.ipynb #0fd74633
 @dataclass(frozen=True, eq=False, repr=False)
 class Curve(ABC):
     """A point of `space` for each time. Estimators make these; a new kind supplies `coordinates`.
@@ -51,6 +51,29 @@ class Curve(ABC):
     def response(self) -> str | None:
         "What the points are, if they are numbers and the data said."
         return None
+
+    @property
+    def circle(self) -> tuple[float, float] | None:
+        "Two floats, one period apart, that are the same time; or `None` if time does not lie on a circle."
+        return None
+
+    @property
+    def is_closed(self) -> bool:
+        "Whether the curve runs once round a circle, and so has no ends."
+        return self.circle is not None and bool(np.isclose(np.ptp(self.ends), np.ptp(self.circle)))
+
+    def write(self, times: Array) -> Any:
+        """Floats as the user's times, which on a circle are reduced to one turn.
+
+        Parameters
+        ----------
+        times : array
+            Floats on `axis`.
+        """
+        if self.circle:
+            start, end = self.circle
+            times = np.where((times < start) | (times > end), start + (times - start) % (end - start), times)
+        return self.axis.write(times)
 
     @abstractmethod
     def coordinates(self, times: Array) -> Array:
