@@ -115,7 +115,7 @@ class _Draws:
         """
         return self._errors(functional).model.curve
 
-# %% ../../nbs/inference/03_bootstrap.ipynb #8329654c
+# %% ../../nbs/inference/03_bootstrap.ipynb #dbc58f12
 _NODES = 10  # for each `resolution`
 _FEWEST_NODES = 1000  # so that a jump is not smeared on any usual grid
 
@@ -140,7 +140,7 @@ class _Bands(_Draws):
         times = self._times(grid)
         # Fits that jump between separate points have radii that jump too.
         nodes = np.unique(times) if model.sample.chart.is_discrete else _nodes(model, times)
-        resampler = Resampler(model.sample.posterior, self.n_resamples, self._seed, self._n_jobs)
+        resampler = Resampler(model.object_posterior, self.n_resamples, self._seed, self._n_jobs)
         distances = distances_to_truth(model, resampler, self._check(nodes[:, None], level))
         return np.interp(times, nodes, simultaneous(distances, level))
 

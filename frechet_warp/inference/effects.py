@@ -32,7 +32,7 @@ from ..regression.result import Regression
 # %% auto #0
 __all__ = ['trend_test', 'covariate_test']
 
-# %% ../../nbs/inference/05_effects.ipynb #613f1229
+# %% ../../nbs/inference/05_effects.ipynb #4a9ed86b
 _HIGHEST_ORDER = 64
 
 
@@ -80,7 +80,7 @@ def trend_test(
         Resampler(fit, n_resamples, seed_of(random_state), n_jobs), contrasts, vectors
     )
 
-    sums = np.vstack([squares, draws]).cumsum(axis=1)[:, orders - 1]
+    sums = np.vstack([squares, draws]).cumsum(axis=1)[:, np.minimum(orders, len(squares)) - 1]
     scores = (sums - sums[1:].mean(axis=0)) / (sums[1:].std(axis=0) + 1e-12 * sums.max() + 1e-300)
     observed = scores[0].max()
     best = (sums[0] - sums[1:].mean(axis=0)).argmax()

@@ -25,7 +25,7 @@ from ..spaces.rows import row_dot
 # %% auto #0
 __all__ = ['Reading', 'FunctionalErrors', 'distances_to_truth']
 
-# %% ../../nbs/inference/02_errors.ipynb #727f9945
+# %% ../../nbs/inference/02_errors.ipynb #f7570c00
 _KINK = 1 / (np.sqrt(2) - 1)
 _NODES = 7  # relative to the noise, the even part changes slowly
 _MOVES = 12  # at each node: b is then known to about a third of the spread of R
@@ -40,7 +40,8 @@ def _moves(model: Regression, weights: Array, rng: np.random.Generator) -> Array
         moves += np.tensordot(
             weights[:, None, rows] * signs, sample.chart(sample.z[rows]) - sample.chart(fit), 1
         )
-    loadings = sample.posterior.innovation_size * sample.posterior.models[0].noise.root().loadings(weights)
+    posterior = model.object_posterior
+    loadings = posterior.innovation_size * posterior.models[0].noise.root().loadings(weights)
     squares = np.einsum("kmd,kmd->k", moves, moves) / _MOVES
     moves *= np.sqrt(row_dot(loadings, loadings) / (squares + 1e-300))[:, None, None]
     return moves

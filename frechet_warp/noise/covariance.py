@@ -11,7 +11,6 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import sparse
 from scipy.linalg import cholesky_banded
 from scipy.linalg.lapack import dtbtrs
 
@@ -99,7 +98,7 @@ def serial_correlation(distances: Array, memory: float, window: float) -> Array:
     tails = np.exp(-lags - length) + np.exp(-abs(lags - length)) - 2 * np.exp(-lags)
     return (overlap + tails) / (2 * (length + np.expm1(-length)))
 
-# %% ../../nbs/noise/00_covariance.ipynb #1adb0d50
+# %% ../../nbs/noise/00_covariance.ipynb #2e1a77e0
 class _SerialRoot:
     "The root of the correlation matrix of white and serial noise, whose sums have the given `variances`."
 
@@ -114,9 +113,9 @@ class _SerialRoot:
         from_right[1:, 1:] -= kept * bands[1:, :-1]
         padded = np.concatenate([[0], kept, np.zeros(len(bands))])
         shifted = np.array([padded[lag : lag + len(variances)] for lag in range(len(bands) - 1)])
-        self.factor = cholesky_banded(
-            from_right[1:] - shifted * from_right[:-1], lower=True, check_finite=False
-        )
+        filtered = from_right[1:] - shifted * from_right[:-1]
+        filtered[0] *= 1 + 1e-14  # or the rounding of a very wild row's variance could swamp the next row's
+        self.factor = cholesky_banded(filtered, lower=True, check_finite=False)
         self.kept = kept[:, None]
         self.sds = np.sqrt(variances)[:, None]
         self.log_determinant = 2 * np.log(self.factor[0] / self.sds[:, 0]).sum()
@@ -139,7 +138,7 @@ class _SerialRoot:
             product[:-lag] += self.factor[lag, :-lag, None] * solved[lag:]
         return product
 
-# %% ../../nbs/noise/00_covariance.ipynb #386202d9
+# %% ../../nbs/noise/00_covariance.ipynb #86feef3b
 class _Stretch:
     "A diagonal root."
 
@@ -156,27 +155,36 @@ class _Stretch:
         return columns * self.factors
 
 
-def _along(axes: sparse.sparray | None, operation: Callable[[Array], Array], columns: Array) -> Array:
-    "`columns`, with `operation` applied to their components along the orthonormal rows of `axes`."
+class _Axes:
+    "Orthonormal directions, one for each of the `labels`, whose entries are the `values` of the rows with that label."
+
+    def __init__(self, labels: Array, values: Array) -> None:
+        self.matrix = indicators(labels, values)
+        self.labels = labels
+        self.values = values[:, None]
+
+
+def _along(axes: _Axes | None, operation: Callable[[Array], Array], columns: Array) -> Array:
+    "`columns`, with `operation` applied to their components along `axes`."
     if axes is None:
         return operation(columns)
-    components = axes @ columns
-    return columns + axes.T @ (operation(components) - components)
+    components = axes.matrix @ columns
+    moves = (operation(components) - components)[axes.labels]
+    moves *= axes.values
+    return np.add(columns, moves, out=moves)
 
-# %% ../../nbs/noise/00_covariance.ipynb #cc7e739c
+# %% ../../nbs/noise/00_covariance.ipynb #295e36eb
 class NoiseRoot:
     "The factor A of the covariance V = AA'. Rows may have `wild` variances added, and `scales` on their innovations."
 
     def __init__(self, layout: Layout, noise: Noise, scales: Array | None = None, wild: Any = 0.0) -> None:
         variances = noise.white / layout.weights + noise.fading + wild
         self._sds = np.sqrt(variances)[:, None]
-        self._steps: list[tuple[Any, _SerialRoot | _Stretch]] = []
+        self._steps: list[tuple[_Axes | None, _SerialRoot | _Stretch]] = []
         if noise.fading:
             ties = layout.ties
             precisions = np.bincount(ties, 1 / variances)
-            means = (
-                None if layout.is_one_sequence else indicators(ties, (variances * precisions[ties]) ** -0.5)
-            )
+            means = None if layout.is_one_sequence else _Axes(ties, (variances * precisions[ties]) ** -0.5)
             self._steps.append((means, _SerialRoot(layout, noise, np.bincount(ties) / precisions)))
         if layout.groups is not None:
             slope = np.sqrt(noise.slope) * (layout.x - layout.x.mean())
@@ -192,7 +200,7 @@ class NoiseRoot:
     def _add_random_effect(self, groups: Array, effect: Array) -> None:
         whitened = self.whiten(effect[:, None])[:, 0]
         squares = np.bincount(groups, whitened**2)
-        directions = indicators(groups, whitened / np.sqrt(squares + 1e-300)[groups])
+        directions = _Axes(groups, whitened / np.sqrt(squares + 1e-300)[groups])
         self._steps.append((directions, _Stretch(np.sqrt(1 + squares))))
 
     def whiten(self, columns: Array) -> Array:

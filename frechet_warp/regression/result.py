@@ -35,7 +35,7 @@ def _centiles(standard: Array, reference: Array) -> Array:
     ranks = reference.searchsorted(standard) + reference.searchsorted(standard, "right")
     return (ranks + 1) / 2 / (len(reference) + 1)
 
-# %% ../../nbs/regression/01_result.ipynb #b3186a14
+# %% ../../nbs/regression/01_result.ipynb #1fd51074
 @dataclass(frozen=True, eq=False)
 class Regression(ABC):
     "A `sample`, and a rule that gives its weights at any x."
@@ -94,6 +94,11 @@ class Regression(ABC):
 
         found = interpolation(canonical, targets, self.resolution, precision.means, precision.nodes)
         return found.values(self.means, targets)
+
+    @property
+    def object_posterior(self) -> Posterior:
+        "The additive model of the whole responses."
+        return self.sample.posterior
 
     def estimand(self, posterior: Posterior, targets: Array, held: Array | None = None) -> Estimand:
         "What the fit at `targets` estimates, in the terms of `posterior`, whose other columns are `held` or zero."

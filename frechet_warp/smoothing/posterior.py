@@ -53,7 +53,7 @@ def _finished(fit: Fit) -> Fit:
             model = model.with_term(averaged_over_places(scores, term))
     return fit if model is fit.model else fit.refit(model)
 
-# %% ../../nbs/smoothing/08_posterior.ipynb #4e4002d4
+# %% ../../nbs/smoothing/08_posterior.ipynb #215c2578
 _DRAWN_MODELS = 24
 
 
@@ -68,7 +68,8 @@ class Drawn(NamedTuple):
 
 
 def _drawn_model(optimum: Optimum, model: Model, rng: np.random.Generator) -> Model:
-    step = np.linalg.solve(np.linalg.cholesky(optimum.information).T, rng.normal(size=len(model.vector)))
+    information, axes = np.linalg.eigh(optimum.information)
+    step = (axes / np.sqrt(information.clip(1))) @ (axes.T @ rng.normal(size=len(axes)))  # the prior's is one
     for name, some in parameter_slices(model).items():
         if isinstance(term := model.terms[name], Spline):
             step[some][0 if term.is_adaptive else 1 :] = 0

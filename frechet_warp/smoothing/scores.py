@@ -21,8 +21,8 @@ from .terms import TERM_PRICE, Change, change_columns
 from ..spaces.rows import euclidean_table, indicators, row_dot
 
 # %% auto #0
-__all__ = ['FEWEST_CYCLES', 'Scores', 'Places', 'places_of', 'averaged_over_places', 'partition', 'best_cycles', 'best_window',
-           'wild_variances']
+__all__ = ['FEWEST_CYCLES', 'MISSING', 'Scores', 'Places', 'places_of', 'averaged_over_places', 'partition', 'best_cycles',
+           'best_windows', 'wild_variances']
 
 # %% ../../nbs/smoothing/06_scores.ipynb #51a354b8
 _PROBES = 16  # the information is then known to a third, which is enough to pick a candidate
@@ -147,10 +147,11 @@ def partition(scores: Scores) -> list[Change]:
         cuts.append([*cuts[start], start])
     return [places.at("jump", int(gaps[cut - 1])) for cut in cuts[-1][1:]]
 
-# %% ../../nbs/smoothing/06_scores.ipynb #5ebab7ed
+# %% ../../nbs/smoothing/06_scores.ipynb #9f8367e7
 FEWEST_CYCLES = 2.5
 _PADDING = 4  # frequencies for each cycle, so that no peak falls between two
 _CELLS_A_ROW = 8  # bounds the grid when most gaps are far below the average
+_AVERAGED_AWAY = 0.2  # cycles in a window, from a whole number
 _SCORED_HARMONICS = 24
 _HARMONIC_PRICE = 3.0  # odds of one to twenty for each octave between a season and its strongest harmonic
 
@@ -171,6 +172,8 @@ def best_cycles(scores: Scores) -> tuple[float, int, float] | None:
     information = _power(binning @ scores.probes, size) + 1e-300
     cycles = np.arange(len(squares)) * cells / size
     gains = 2 * scores.gains(squares, information) * (cycles >= FEWEST_CYCLES)  # a sine and a cosine
+    in_window = cycles * scores.fit.model.noise.window
+    gains *= (in_window < 0.5) | (abs(in_window - np.rint(in_window)) > _AVERAGED_AWAY)
     peak = np.argmax(gains - np.log(np.maximum(cycles, FEWEST_CYCLES)) - np.where(gains, 0, np.inf))
     if not gains[peak]:
         return None
@@ -186,29 +189,34 @@ def best_cycles(scores: Scores) -> tuple[float, int, float] | None:
     order = max(range(1, min(int(cycles[peak] / FEWEST_CYCLES), _SCORED_HARMONICS) + 1), key=gain_as_harmonic)
     return cycles[peak] / order, order, 2 * squares[peak] / information[peak] ** 2
 
-# %% ../../nbs/smoothing/06_scores.ipynb #d4d8a78f
+# %% ../../nbs/smoothing/06_scores.ipynb #343a570d
 _LONGEST_WINDOW = 150  # rows; the cost of the likelihood grows with it
 
 
-def best_window(fit: Fit) -> float | None:
-    "The length of the best window, if its score is worth the price of choosing one."
+def best_windows(fit: Fit) -> list[float]:
+    "The lengths of the windows whose scores are worth the price of choosing one."
     layout = fit.data.layout
     order = np.argsort(layout.ties, kind="stable")
     longest = min(len(order) // (layout.series.max() + 1) // 3, _LONGEST_WINDOW)
     if longest < 2:
-        return None
+        return []
     covariances = fft.irfft(_power(fit.innovations[order], 2 * fft.next_fast_len(len(order), True)))
-    covariances[2] = min(covariances[2], -covariances[1])
-    lag = 2 + covariances[2 : longest + 1].argmin()
-    gain = fit.data.dimension * len(order) * min(covariances[lag] / covariances[0], 0) ** 2 / 2
+    scores = covariances[: longest + 1] / covariances[0] * np.sqrt(fit.data.dimension * len(order) / 2)
+    best = 2 + scores[2:].argmin()
+    lags = [
+        lag for lag, score in [(best, -scores[best]), (2, abs(scores[1]))] if score > np.sqrt(np.log(longest))
+    ]
     x = layout.x[order]
-    length = float(np.median(x[lag:] - x[:-lag]))
-    is_banded = (
-        x.searchsorted(x + length) - np.arange(len(x))
-    ).max() <= 2 * _LONGEST_WINDOW or layout.series.any()
-    return length if gain > np.log(longest) and length > layout.gap and is_banded else None
+    lengths = [float(np.median(x[lag:] - x[:-lag])) for lag in lags]
 
-# %% ../../nbs/smoothing/06_scores.ipynb #226b7248
+    def is_banded(length: float) -> bool:
+        rows = (layout.x.searchsorted(layout.x + length) - np.arange(len(x))).max()
+        return layout.gap < length and rows <= 2 * _LONGEST_WINDOW * (layout.series.max() + 1)
+
+    return list(filter(is_banded, lengths))
+
+# %% ../../nbs/smoothing/06_scores.ipynb #cf1aaf2c
+MISSING = 1e11  # a variance at which a row no longer counts
 _WILD_RATE = 0.1  # the expected number of rows of normal noise that pass the limit
 
 
@@ -226,4 +234,4 @@ def wild_variances(scores: Scores) -> Array:
     order = np.argsort(fit.data.layout.ties, kind="stable")
     padded = np.pad(squares[order], 1)
     excess[order[(padded[1:-1] < np.maximum(padded[2:], padded[:-2])) & (excess[order] > 0)]] = 0
-    return np.maximum(noise.wild + excess / information / noise.scales**2, 0)
+    return np.clip(noise.wild + excess / information / noise.scales**2, 0, MISSING)

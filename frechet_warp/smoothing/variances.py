@@ -147,12 +147,14 @@ def derivatives(fit: Fit) -> Derivatives:
     dimension = fit.data.dimension
     return Derivatives(dimension * gradient + 2 * model.vector, dimension * hessian + 2 * units, of_terms)
 
-# %% ../../nbs/smoothing/05_variances.ipynb #ee174416
+# %% ../../nbs/smoothing/05_variances.ipynb #1c35e029
 _TOLERANCE = 0.2  # in deviance, which is a tenth of a unit of log evidence
 _MOST_STEPS = 50
 _LONGEST_LOG_STEP = 4.0  # in any log variance of the prior
 _LONGEST_STEP = 1.5  # in prior standard deviations
-_DETAIL_PRICE = 2  # for each row, times the cube of the smooth terms' share of the rows' degrees of freedom
+_DETAIL_PRICE = (
+    2  # for each row and series, times the cube of the smooth terms' share of the rows' degrees of freedom
+)
 _OPTIMISM = 6  # far from the optimum, the gain can be this many times what a quadratic predicts
 NEGLIGIBLE = 0.01  # the posterior odds at which a model no longer counts
 
@@ -169,7 +171,8 @@ class Optimum:
 
 def _price_of_detail(fit: Fit) -> float:
     smooth = (name for name, term in fit.model.terms.items() if isinstance(term, Spline | Season))
-    return _DETAIL_PRICE * sum(fit.freedom[name].sum() for name in smooth) ** 3 / len(fit.design) ** 2
+    share = sum(fit.freedom[name].sum() for name in smooth) / len(fit.design)
+    return _DETAIL_PRICE * fit.data.dimension * len(fit.design) * share**3
 
 
 def _line_search(fit: Fit, step: Array) -> tuple[Fit, Array]:
