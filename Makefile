@@ -51,6 +51,7 @@ bench: $(VENV)/has-bench $(VENV)/has-examples
 	$(BIN)/python benchmarks/scaling.py
 
 studies: $(VENV)/has-examples
+	$(BIN)/python benchmarks/additive.py
 	$(BIN)/python benchmarks/bandwidth.py
 	$(BIN)/python benchmarks/warping_accuracy.py
 	$(BIN)/python benchmarks/prediction.py

@@ -7,6 +7,8 @@ website:
       - section: Regression
         contents:
           - regression/04_local.ipynb
+          - regression/06_additive.ipynb
+          - regression/07_model.ipynb
           - regression/05_global.ipynb
           - regression/02_adjusting.ipynb
           - regression/03_base.ipynb
@@ -57,7 +59,8 @@ website:
       - bibliography.ipynb
       - section: How it works
         contents:
-          - { section: Noise and bandwidth, contents: smoothing/*.ipynb }
+          - { section: Noise, contents: noise/*.ipynb }
+          - { section: Smoothing, contents: smoothing/*.ipynb }
           - { section: Resampling, contents: "inference/0[0124]*.ipynb" }
           - { section: Fits, contents: ["regression/0[01]*.ipynb", extrema/01_curves.ipynb] }
           - { section: The mixed model, contents: ["warping/template/0[1-9]*.ipynb", "warping/template/1[0-5]*.ipynb"] }

@@ -18,7 +18,14 @@ pytestmark = pytest.mark.filterwarnings("ignore:the curve is too flat", "ignore:
 variances = st.floats(0.01, 10)
 
 
-@given(st.integers(0, 999), variances, variances, st.floats(0, 10), st.floats(0.01, 100), st.sampled_from([0, 2.5, 3]))
+@given(
+    st.integers(0, 999),
+    variances,
+    variances,
+    st.floats(0, 10),
+    st.floats(0.01, 100),
+    st.sampled_from([0, 2.5, 3]),
+)
 def test_the_root_gives_the_covariance(seed, white, serial, intercept, memory, window):
     rng = np.random.default_rng(seed)
     x = np.sort(rng.integers(0, 9, 14)).astype(float)
@@ -30,7 +37,9 @@ def test_the_root_gives_the_covariance(seed, white, serial, intercept, memory, w
     same = groups == groups[:, None]
     tied = same & (x == x[:, None])
     counts = tied.sum(axis=1)
-    in_time = ~tied * serial_correlation(abs(x - x[:, None]), memory, window) / np.sqrt(np.outer(counts, counts))
+    in_time = (
+        ~tied * serial_correlation(abs(x - x[:, None]), memory, window) / np.sqrt(np.outer(counts, counts))
+    )
     line = np.c_[np.ones(14), x - x.mean()]
     across = -0.4 * np.sqrt(0.3 * intercept)
     shared = serial * in_time + line @ [[intercept, across], [across, 0.3]] @ line.T
@@ -39,6 +48,17 @@ def test_the_root_gives_the_covariance(seed, white, serial, intercept, memory, w
     assert_allclose(factor @ factor.T, covariance, atol=1e-8)
     assert_allclose(root.whiten_transposed(root.whiten(covariance)), np.eye(14), atol=1e-8)
     assert root.log_determinant == pytest.approx(np.linalg.slogdet(covariance)[1], abs=1e-8)
+
+
+def test_a_scale_acts_within_groups():
+    rng = np.random.default_rng(0)
+    x, scales = np.sort(rng.uniform(0.5, 2, (2, 12)))
+    groups = np.arange(12) % 3
+    root = NoiseRoot(Layout(x, np.ones(12), groups, groups), fw.Noise(1, 0, 2, 1, slope=3), scales)
+    shared = (groups == groups[:, None]) * (2 + 3 * np.outer(x - x.mean(), x - x.mean()))
+    precision = scales * np.linalg.inv(np.diag(scales**2) + shared) * scales[:, None]
+    assert_allclose(root.within_groups(root.whiten(np.diag(scales))), precision, atol=1e-10)
+    assert_allclose(1 - root.effect_leverages, precision.diagonal())
 
 
 def test_the_window_averages_an_ornstein_uhlenbeck_process():

@@ -315,9 +315,13 @@ def test_the_advised_bandwidth_works(bandwidth):
 
 
 @pytest.mark.parametrize("degree", [0, 1])
-@pytest.mark.parametrize(("predictors", "kernel"), [(1, "gaussian"), (1, "epanechnikov"), (2, "gaussian"), (5, "gaussian")])
+@pytest.mark.parametrize(
+    ("predictors", "kernel"), [(1, "gaussian"), (1, "epanechnikov"), (2, "gaussian"), (5, "gaussian")]
+)
 @pytest.mark.parametrize("space", [fw.Euclidean(), fw.Covariance("log_euclidean")])
-def test_large_samples_take_a_shortcut_that_is_near_the_exact_fit(space, predictors, kernel, degree, monkeypatch):
+def test_large_samples_take_a_shortcut_that_is_near_the_exact_fit(
+    space, predictors, kernel, degree, monkeypatch
+):
     rng = np.random.default_rng(predictors)
     n = 2100
     x = rng.gamma(6, 1, (n, predictors)) * np.logspace(0, 3, predictors) + 1e4  # skewed, in unlike units

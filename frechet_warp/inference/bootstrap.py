@@ -183,7 +183,7 @@ class _Bands(_Draws):
             np.maximum(upper, estimate),
         )
 
-# %% ../../nbs/inference/03_bootstrap.ipynb #d05663b1
+# %% ../../nbs/inference/03_bootstrap.ipynb #0740ecd4
 class Bootstrap(_Bands):
     """The uncertainty of a fit, made by `bootstrap`. Every method reads the same draws.
 
@@ -205,10 +205,7 @@ class Bootstrap(_Bands):
                 curve = profile.cut_at(int(profile.values.argmax())).curve
             scan = self._check(self._scan(curve), level)
             plain, centre, bias, errors = self._errors(functional).at(scan)
-            resolution = self.curve(functional).resolution / (scan[1, 0] - scan[0, 0])
-            lower, upper = minimum_limits(
-                sign * (centre - bias), sign * errors, level, sign * plain, resolution
-            )
+            lower, upper = minimum_limits(sign * (centre - bias), sign * errors, level, sign * plain)
         if upper - lower > (len(scan) - 1) / 2:
             caution(
                 "the curve is too flat, or has rival extrema, so the data hardly locate this one; "
@@ -287,7 +284,7 @@ class Bootstrap(_Bands):
     def __repr__(self) -> str:
         return f"Bootstrap({self.n_resamples} resamples of a {self.model.curve!r})"
 
-# %% ../../nbs/inference/03_bootstrap.ipynb #dc319c42
+# %% ../../nbs/inference/03_bootstrap.ipynb #19fc8f31
 def regression_of(model: Any) -> Regression:
     "The result of a regression on one predictor, if it has enough data to show its noise."
     curve = as_curve(model)
@@ -327,7 +324,8 @@ def bootstrap(
     Parameters
     ----------
     model : Fitted
-        A fitted regression, or one `term` of an `AdditiveFrechet`. Its `groups`, and the dependence that it found, are respected.
+        A fitted regression, or one `term` of an `AdditiveFrechet`. Its `groups`, and the dependence that it
+        found, are respected.
     n_resamples : int
         The number of draws.
     random_state : Seed

@@ -70,7 +70,7 @@ def _null_draws(null: Fit, change: Change, count: int, seed: int, n_jobs: int | 
     summary = partial(_log_bayes_factors, ratios, dimension)
     return run_draws([(draw, count)], (*root.shape, len(sds)), summary, seed, n_jobs)
 
-# %% ../../nbs/inference/08_change_point.ipynb #5428f894
+# %% ../../nbs/inference/08_change_point.ipynb #3823c4f1
 class _Found(NamedTuple):
     "A change in the units of the data. The `effect` is its share of its own and the noise's variance."
 
@@ -142,14 +142,8 @@ class _Changes:
         square = max(places.squared_sizes[gap] - fit.variance / places.information[gap], 0)
         size = self.posterior.unit * np.sqrt(square) / fit.data.span[0] ** (change.shape == "turn")
         effect = square / (square + fit.variance * sum(fit.model.noise.noise[:3]))
-        return _Found(
-            change.shape,
-            *np.round(times, 12 - int(np.log10(abs(times).max() + 1e-300))),
-            size,
-            statistic,
-            float(pvalue),
-            effect,
-        )
+        location, lower, upper = np.round(times, 12 - int(np.log10(abs(times).max() + 1e-300)))
+        return _Found(change.shape, location, lower, upper, size, statistic, float(pvalue), effect)
 
     def strongest_jump(self) -> _Found:
         "That of the best model; or if it has none, the best further one."

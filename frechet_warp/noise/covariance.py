@@ -173,7 +173,7 @@ def _along(axes: _Axes | None, operation: Callable[[Array], Array], columns: Arr
     moves *= axes.values
     return np.add(columns, moves, out=moves)
 
-# %% ../../nbs/noise/00_covariance.ipynb #295e36eb
+# %% ../../nbs/noise/00_covariance.ipynb #1cd3a65c
 class NoiseRoot:
     "The factor A of the covariance V = AA'. Rows may have `wild` variances added, and `scales` on their innovations."
 
@@ -186,22 +186,30 @@ class NoiseRoot:
             precisions = np.bincount(ties, 1 / variances)
             means = None if layout.is_one_sequence else _Axes(ties, (variances * precisions[ties]) ** -0.5)
             self._steps.append((means, _SerialRoot(layout, noise, np.bincount(ties) / precisions)))
+        if scales is not None:
+            self._steps.append((None, _Stretch(scales)))
+        self._first_effect = len(self._steps)
+        self.effect_leverages = np.zeros(len(variances))  # of the random effects on those innovations
         if layout.groups is not None:
             slope = np.sqrt(noise.slope) * (layout.x - layout.x.mean())
             with_intercept = np.sqrt(noise.lasting) + noise.correlation * slope
             for effect in with_intercept, np.sqrt(1 - noise.correlation**2) * slope:
                 self._add_random_effect(layout.groups, effect)
-        if scales is not None:
-            self._steps.append((None, _Stretch(scales)))
-        self.log_determinant = 2 * np.log(self._sds).sum() + sum(
-            step.log_determinant for _, step in self._steps
-        )
+        of_steps = sum(step.log_determinant for _, step in self._steps)
+        self.log_determinant = 2 * np.log(self._sds).sum() + of_steps
 
     def _add_random_effect(self, groups: Array, effect: Array) -> None:
         whitened = self.whiten(effect[:, None])[:, 0]
         squares = np.bincount(groups, whitened**2)
+        self.effect_leverages += self.within_groups(whitened[:, None])[:, 0] ** 2 / (1 + squares[groups])
         directions = _Axes(groups, whitened / np.sqrt(squares + 1e-300)[groups])
         self._steps.append((directions, _Stretch(np.sqrt(1 + squares))))
+
+    def within_groups(self, whitened: Array) -> Array:
+        "What is left of the innovations of the white and serial noise when the random effects are predicted."
+        for axes, step in reversed(self._steps[self._first_effect :]):
+            whitened = _along(axes, step.inverse_transposed, whitened)
+        return whitened
 
     def whiten(self, columns: Array) -> Array:
         "A⁻¹ times `columns` (n, k). It turns errors into independent innovations of variance one."

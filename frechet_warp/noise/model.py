@@ -34,7 +34,7 @@ def scale_basis(places: Array, others: Array, is_circle: bool = False) -> Array:
 def scale_columns(standardised: Array) -> Array:
     return _SCALE_SD * np.arcsinh(standardised)
 
-# %% ../../nbs/noise/01_model.ipynb #1fcaf614
+# %% ../../nbs/noise/01_model.ipynb #695310b3
 LONGEST_MEMORY = 0.1  # of the range of a single series
 _SHORTEST_MEMORY = 1 / 4  # of the usual gap: neighbours are then correlated by 0.02
 _SHORTEST_IN_WINDOW = 1 / 50  # which correlates neighbouring averages as little
@@ -58,10 +58,7 @@ class NoiseModel:
     memory: float | None = None  # if it is known
     reliability: float = 1.0  # a factor on the log scale, which is small under heavy tails
     wild: Any = 0.0  # further variances of single rows
-    level: tuple[float, float] = (
-        0.0,
-        np.inf,
-    )  # the centre and the unit by which fitted values are standardised
+    level: tuple[float, float] = (0.0, np.inf)  # the centre and the unit of the fitted values
 
     def _serial_part(self) -> Noise:
         if not len(self.serial):
@@ -111,7 +108,7 @@ class NoiseModel:
         return replace(self, serial=values[:first], effects=values[first:second], scale=values[second:])
 
     def at_level(self, fitted: Array, variance: float) -> Self:
-        "This model with new `fitted` values (n,) in its scale. They count for little if small beside the noise's `variance`."
+        "This model with new `fitted` values (n,) in its scale. They matter little if small beside `variance`."
         level = fitted.mean(), np.sqrt(fitted.var() + variance)
         column = scale_columns((fitted - level[0]) / level[1])
         return replace(self, basis=np.column_stack([self.basis[:, :-1], column]), level=level)

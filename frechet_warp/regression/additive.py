@@ -31,7 +31,7 @@ from ..spaces.curve import Curve
 # %% auto #0
 __all__ = ['AdditiveRegression', 'TermRegression', 'AdditiveFrechet']
 
-# %% ../../nbs/regression/06_additive.ipynb #6ee151f7
+# %% ../../nbs/regression/06_additive.ipynb #28f1964a
 @dataclass(frozen=True, eq=False)
 class AdditiveRegression(BasisRegression):
     "The result of `AdditiveFrechet`: the weights of `posterior`, on the points of the sample."
@@ -58,7 +58,7 @@ class AdditiveRegression(BasisRegression):
     def period(self) -> float | None:
         return self.sample.options.circle(np.ptp(self.sample.x[:, 0]))
 
-    def suited_to(self, numbers: Sample) -> Regression:
+    def suited_to(self, numbers: Sample) -> AdditiveRegression:
         return self if numbers is self.sample else self.of(self.sample, numbers.posterior)
 
     def restricted(self, rows: Array) -> Regression:
@@ -69,7 +69,7 @@ class AdditiveRegression(BasisRegression):
         ]
         return replace(self, solution=self.posterior.solution_of(models), effects=None)
 
-# %% ../../nbs/regression/06_additive.ipynb #602d8b04
+# %% ../../nbs/regression/06_additive.ipynb #43dac6dc
 def _part(term: Term) -> Hashable:
     "The name under which a term is shown: 'season', or else the number of its column."
     return "season" if isinstance(term, Season) else term.column
@@ -124,7 +124,7 @@ class TermRegression(AdditiveRegression):
         return self.whole.near_the_fit()
 
     @property
-    def pilot(self) -> tuple[Array, Array]:  # type: ignore[override]
+    def pilot(self) -> tuple[Array, Array]:
         ends = np.array(self.curve.ends)
         return ends, self.coordinates(ends[:, None])
 
@@ -138,8 +138,8 @@ class TermRegression(AdditiveRegression):
             else replace(numbers, options=replace(numbers.options, periods=self.posterior.periods))
         )
 
-    def suited_to(self, numbers: Sample) -> Regression:
-        return self.within(self.whole.suited_to(numbers), self.part, self.held)  # type: ignore[arg-type]
+    def suited_to(self, numbers: Sample) -> AdditiveRegression:
+        return self.within(self.whole.suited_to(numbers), self.part, self.held)
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_average"}
@@ -244,7 +244,7 @@ def _model_table(posterior: Posterior) -> pd.DataFrame:
         rows.append(row)
     return pd.DataFrame(rows)
 
-# %% ../../nbs/regression/06_additive.ipynb #9fd287de
+# %% ../../nbs/regression/06_additive.ipynb #6222791d
 class AdditiveFrechet(FrechetRegressor):
     """Additive Fréchet regression: smooth terms, seasons, jumps and covariates, in noise that may be dependent.
 
@@ -336,12 +336,10 @@ class AdditiveFrechet(FrechetRegressor):
         result = self._result
         predictors = result.sample.predictors
         names = list(predictors.as_coding().terms)[: result.sample.options.smooth]
-        seasons = {"season": "season"} if result.sample.posterior.periods else {}
-        return (
-            ({} if result.period else {"trend": 0})
-            | seasons
-            | {name: column for column, name in enumerate(names) if column}
-        )  # type: ignore[return-value]
+        parts: dict[Hashable, Hashable] = {} if result.period else {"trend": 0}
+        if result.sample.posterior.periods:
+            parts["season"] = "season"
+        return parts | {name: column for column, name in enumerate(names) if column}
 
     def term(self, name: Hashable, at: Mapping[Hashable, Any] | None = None) -> Curve:
         """One term as a `Curve`, with the others at their average. Extrema, `bootstrap` and plots all take it.

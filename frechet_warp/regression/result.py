@@ -220,7 +220,7 @@ class Regression(ABC):
             sample.space, sample.predictors.axes[0], ends, self.resolution[0], sample.names, self
         )
 
-# %% ../../nbs/regression/01_result.ipynb #531d4c97
+# %% ../../nbs/regression/01_result.ipynb #fea8bb81
 @dataclass(frozen=True, eq=False, repr=False)
 class RegressionCurve(Curve):
     "The curve of a `regression`."
@@ -232,7 +232,7 @@ class RegressionCurve(Curve):
         return self.regression.sample.response
 
     @cached_property
-    def circle(self) -> tuple[float, float] | None:  # type: ignore[override]
+    def circle(self) -> tuple[float, float] | None:
         return self.regression.curve.ends if self.regression.period else None
 
     def coordinates(self, times: Array) -> Array:

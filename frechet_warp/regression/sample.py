@@ -178,7 +178,7 @@ def folded(chart: Chart, z: Array) -> Array:
     folding = sparse.csr_array((signs, (np.arange(size), np.arange(size) % _WIDEST)))
     return np.vstack([chart(z[rows]) @ folding for rows in progress(blocks(len(z), size), "charting")])
 
-# %% ../../nbs/regression/00_sample.ipynb #d66a1f10
+# %% ../../nbs/regression/00_sample.ipynb #0523ee3b
 @dataclass(frozen=True, eq=False)
 class Sample:
     "The observations of a regression, sorted by the first column of `x` (n, p)."
@@ -330,10 +330,13 @@ class Sample:
         return window + memory * float(np.log(serial / (white + serial) / 0.05))
 
     def warn_of_repeats(self) -> None:
-        "Warn if no groups were given, and most of the tied values of x have effects of their own."
+        "Warn if no groups were given, most rows are tied, and the trend spends most of a parameter on each tie."
         posterior = self.posterior
-        followed = posterior.average(lambda optimum: np.sum(optimum.freedom.get("replicates", 0)))
-        if self.groups is None and followed > min(len(posterior.data.times), MOST_COLUMNS) / 2:
+        times = len(posterior.data.times)
+        followed = posterior.average(
+            lambda optimum: sum(np.sum(optimum.freedom.get(name, 0)) for name in ("trend", "replicates"))
+        )
+        if self.groups is None and len(self.x) >= 2 * times and followed > 2 / 3 * min(times, MOST_COLUMNS):
             caution(
                 f"the fit runs through the mean of the rows at each {self.predictors.axes[0].label}, since they "
                 "lie together off any smooth curve; if such rows are repeated measures of one subject, pass groups="

@@ -49,7 +49,7 @@ from ..spaces.rows import row_dot
 # %% auto #0
 __all__ = ['Options', 'learn']
 
-# %% ../../nbs/smoothing/09_learning.ipynb #60dfbec9
+# %% ../../nbs/smoothing/09_learning.ipynb #7e9fee87
 @dataclass(frozen=True)
 class Options:
     "What the user has said of the model, in the units of the data. `None` leaves a thing to be found."
@@ -71,7 +71,7 @@ class Options:
         "Those that the options allow, in the order in which they are tried."
         may_jump = self.jumps is None and not data.circle
         may_swap = self.block is None and data.layout.gap > 0
-        allowed = {
+        allowed: dict[Move, bool] = {
             round_periods: True,
             swap_drift: not data.circle,
             add_jump: may_jump,

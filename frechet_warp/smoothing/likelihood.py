@@ -79,7 +79,7 @@ class Data:
         "The median distance between them."
         return float(np.median(np.diff(self.times)))
 
-# %% ../../nbs/smoothing/04_likelihood.ipynb #1d426c37
+# %% ../../nbs/smoothing/04_likelihood.ipynb #8ed654bb
 _MANY_CHANGES = 6  # the k-th change of a shape is k times as likely as the first, up to this
 
 
@@ -94,7 +94,7 @@ class Model:
     def with_term(self, term: Term, parameters: Array | None = None) -> Self:
         "This model with `term` added or replaced. It keeps its old parameters, and any further ones are zero."
         size = term.prior.loadings.shape[1]
-        given = self.parameters.get(term.name, []) if parameters is None else parameters
+        given = self.parameters.get(term.name, np.zeros(0)) if parameters is None else parameters
         padded = np.concatenate([given, np.zeros(size)])[:size]
         return replace(
             self, terms=self.terms | {term.name: term}, parameters=self.parameters | {term.name: padded}

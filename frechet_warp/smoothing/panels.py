@@ -22,9 +22,9 @@ from ..spaces.rows import flatten, weighted_sums
 # %% auto #0
 __all__ = ['EXACT', 'CLOSE', 'Precision', 'Panel', 'Interpolation', 'interpolation']
 
-# %% ../../nbs/smoothing/01a_panels.ipynb #05304ff4
+# %% ../../nbs/smoothing/01a_panels.ipynb #266ff6af
 class Precision(NamedTuple):
-    "The error allowed in `weights` and in `means`, as shares of their size, and the `nodes` along each of several axes."
+    "The relative error allowed in `weights` and in `means`, and the `nodes` along each of several axes."
 
     weights: float
     means: float

@@ -93,7 +93,7 @@ def _detail(term: Term, freedom: Array, count: int) -> float:
         density = freedom.sum() * (term.cycles if isinstance(term, Season) else 1)
     return np.sqrt(2 * np.pi) * density
 
-# %% ../../nbs/smoothing/08_posterior.ipynb #f1252fc1
+# %% ../../nbs/smoothing/08_posterior.ipynb #f733b1bd
 _DOUBT = 0.02  # with more than this probability of white noise, serial noise is allowed for but not reported
 
 
@@ -216,9 +216,10 @@ class Posterior:
         white = [len(model.noise.serial) == 0 for model in self.models]
         model = self.models[white.index(True) if self.probabilities @ white > _DOUBT else 0]
         noise = model.noise.noise
-        variance = self.unit**2 * Fit(self.data, model).variance * np.mean(model.noise.scales**2)
+        variance = self.unit**2 * Fit(self.data, model).variance
+        scaled = variance * np.mean(model.noise.scales**2)
         span = self.data.span[0]
-        units = [variance] * 3 + [span * bool(noise.fading), span, variance / span**2, 1]
+        units = [scaled, scaled, variance, span * bool(noise.fading), span, variance / span**2, 1]
         return Noise(*np.multiply(noise, units).tolist())
 
     def spread(self, rows: Array) -> Array:
@@ -230,8 +231,9 @@ class Posterior:
         basis[:, -1:] = scale_columns((fitted[:, None] - noise.level[0]) / noise.level[1])
         white, serial, intercept, _, _, slope, correlation = noise.noise
         of_slope = np.sqrt(slope) * (scaled[:, 0] - self.data.layout.x.mean())
-        variances = white + serial + intercept + 2 * correlation * np.sqrt(intercept) * of_slope + of_slope**2
-        return np.exp(noise.reliability * basis @ noise.scale) * np.sqrt(variances)
+        between = intercept + 2 * correlation * np.sqrt(intercept) * of_slope + of_slope**2
+        scales = np.exp(noise.reliability * (basis - noise.basis.mean(axis=0)) @ noise.scale)
+        return np.sqrt(scales**2 * (white + serial) + between)
 
     @cached_property
     def drawn(self) -> list[Drawn]:

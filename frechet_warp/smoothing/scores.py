@@ -215,7 +215,7 @@ def best_windows(fit: Fit) -> list[float]:
 
     return list(filter(is_banded, lengths))
 
-# %% ../../nbs/smoothing/06_scores.ipynb #cf1aaf2c
+# %% ../../nbs/smoothing/06_scores.ipynb #e78e46ff
 MISSING = 1e11  # a variance at which a row no longer counts
 _WILD_RATE = 0.1  # the expected number of rows of normal noise that pass the limit
 
@@ -226,10 +226,13 @@ def wild_variances(scores: Scores) -> Array:
     noise = fit.model.noise
     dimension = fit.data.dimension
     information = row_dot(scores.probes, scores.probes) + 1e-300
-    squares = row_dot(fit.weighted_residuals, fit.weighted_residuals) / information / fit.variance
-    of_normal = chdtri(dimension, _WILD_RATE / len(squares)) / dimension
-    of_tail = 2 * np.sort(squares)[-1 - int(np.log(len(squares)))]
-    excess = squares / max(of_normal, of_tail) - 1
+    raw = row_dot(fit.weighted_residuals, fit.weighted_residuals) / fit.variance
+    of_normal = chdtri(dimension, _WILD_RATE / len(raw)) / dimension
+    limit = max(of_normal, 2 * np.sort(raw / information)[-1 - int(np.log(len(raw)))])
+    if len(suspects := np.flatnonzero((raw > limit * information) | (noise.wild > 0))):
+        information[suspects] = scores.information(1.0 * (np.arange(len(raw))[:, None] == suspects))
+    squares = raw / information
+    excess = squares / limit - 1
 
     order = np.argsort(fit.data.layout.ties, kind="stable")
     padded = np.pad(squares[order], 1)

@@ -42,7 +42,7 @@ __all__ = ['MOST_COLUMNS', 'Move', 'FEWEST_TIMES', 'add_jump', 'add_turn', 'SERI
            'add_season', 'round_periods', 'swap_drift', 'add_replicates', 'without', 'with_best_trend', 'drop_terms',
            'as_white', 'swap_noise', 'segment', 'swap_window', 'swap_splines', 'Search']
 
-# %% ../../nbs/smoothing/07_search.ipynb #60df2076
+# %% ../../nbs/smoothing/07_search.ipynb #d669935d
 MOST_COLUMNS = 400  # of one term; the cost of a fit grows with their square
 _CROWDED = 0.5  # degrees of freedom for each coefficient
 _MOST_UPDATES = 10
@@ -56,9 +56,8 @@ def _visible_harmonics(fit: Fit, cycles: float) -> int:
 
 def _refined(fit: Fit, term: Term, is_leading: bool) -> Term:
     freedom = fit.freedom[term.name]
-    if (
-        isinstance(term, Season) and 2 * freedom.reshape(-1, 2 * term.harmonics)[0, -4:].mean() > _CROWDED
-    ):  # every other harmonic may be absent
+    # The last two harmonics are judged together, since every other one may be absent.
+    if isinstance(term, Season) and 2 * freedom.reshape(-1, 2 * term.harmonics)[0, -4:].mean() > _CROWDED:
         visible = _visible_harmonics(fit, term.cycles)
         harmonics = min(2 * term.harmonics, visible, MOST_COLUMNS * term.harmonics // len(freedom))
         return replace(term, harmonics=harmonics) if harmonics > term.harmonics else term
@@ -68,9 +67,8 @@ def _refined(fit: Fit, term: Term, is_leading: bool) -> Term:
     first_widths = np.interp(term.knots, term.first_knots, np.gradient(term.first_knots))
     if len(term.knots) > len(term.first_knots) and (of_knots / term.widths * first_widths).max() < _CROWDED:
         return replace(term, knots=term.first_knots)
-    if not (
-        is_leading or term.is_adaptive
-    ):  # a plain spline adds knots everywhere, which only a leader is worth
+    # A plain spline adds knots everywhere, which only a leader is worth.
+    if not (is_leading or term.is_adaptive):
         return term
     x = np.sort(fit.data.rows[:, term.column])
     has_room = (np.diff(x.searchsorted(term.knots)) >= 4) & (
@@ -125,7 +123,7 @@ def settled(fit: Fit, rival: float, may_lead: bool) -> tuple[Scores, Optimum]:
             break
     return scores, optimum
 
-# %% ../../nbs/smoothing/07_search.ipynb #9a06396f
+# %% ../../nbs/smoothing/07_search.ipynb #a158d188
 Move = Callable[[Scores], Iterator[Model]]
 _MOST_FOUND = 40  # terms; a series that needs more is better described by its noise
 FEWEST_TIMES = 5  # for a change: two on each side, and one to spare
@@ -163,9 +161,8 @@ def add_season(scores: Scores, stiff: Scores | None = None) -> Iterator[Model]:
     "The best season; or the best that a `stiff` fit shows, whose trend cannot have taken it up."
     if found := best_cycles(stiff or scores):
         cycles, strongest, variance = found
-        spread = (
-            cycles * _log_range(scores.fit) / np.sqrt(2 * np.pi)
-        )  # of a normal prior with the same density
+        # That of a normal prior with the same density.
+        spread = cycles * _log_range(scores.fit) / np.sqrt(2 * np.pi)
         season = Season(
             name=("season", round(cycles)),
             cycles=cycles,
@@ -239,7 +236,7 @@ def drop_terms(scores: Scores) -> Iterator[Model]:
     names = sorted((name for name, term in fit.model.terms.items() if term.is_optional), key=strength)
     yield from (without(fit, name) for name in names[:_DROPS])
 
-# %% ../../nbs/smoothing/07_search.ipynb #65cc99fa
+# %% ../../nbs/smoothing/07_search.ipynb #a309b374
 SERIAL_START = np.array([0.5, 0.0])  # three quarters of the variance, at the middle of the memory's range
 _SLIGHT_SERIAL = np.array([0.0, -0.5])
 _WINDOW_START = np.array([0.0, -0.7])
@@ -295,9 +292,8 @@ def _swing_of_noise(fit: Fit) -> float | None:
         or 2 * memory * serial < _STRONG * white * row
     ):
         return None
-    finest = max(
-        np.sqrt(memory * row * white / (2 * serial)), _SHORTEST_SWING * row
-    )  # where it meets the white noise
+    # The length at which the serial noise's power meets the white noise's.
+    finest = max(np.sqrt(memory * row * white / (2 * serial)), _SHORTEST_SWING * row)
     swing = np.sqrt(memory * finest)
     return swing if swing * MOST_COLUMNS > 1 / _KNOTS_A_SWING else None
 

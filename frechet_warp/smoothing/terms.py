@@ -90,16 +90,14 @@ def place_knots(distinct: Array, cells: int) -> Array:
         return distinct
     return np.interp(np.linspace(0, 1, cells + 1), halfway_ranks(distinct), distinct)
 
-# %% ../../nbs/smoothing/03_terms.ipynb #b31cbd41
+# %% ../../nbs/smoothing/03_terms.ipynb #54e06558
 _MEAN_ROUGHNESS = 7.0  # the log variance at which a spline's swings are about as large as the noise
 _ROUGHNESS_SD = 6.0  # wide enough for a straight line and for an interpolation
 _PROFILE_SD = 3.0  # of the log variance about its average
 _PROFILE_LENGTH = 0.15  # of the range, over which the profile is correlated
 _PROFILE_WAVES = np.arange(1, 32)
 _ADAPTIVE_ROUGHNESS = 12.0  # higher, since the plain spline already serves the smoothest trends
-_MEAN_AMPLITUDE = (
-    3.0  # of the log variance in the second penalty; swings then last about a tenth of the range
-)
+_MEAN_AMPLITUDE = 3.0  # of the log variance in the second penalty: swings last a tenth of the range
 _AMPLITUDE_SD = 4.0
 
 
@@ -239,11 +237,9 @@ class Season(Term):
         )
         return Prior(-_DECAY * logs + _DRIFT_MEAN * is_drift, loadings)
 
-# %% ../../nbs/smoothing/03_terms.ipynb #3da7b470
-_CHANGE_MEANS = {
-    "jump": 2.5,
-    "turn": 6.0,
-}  # of the log variance: a jump of 3.5 times the noise, or such a rise in a sixth
+# %% ../../nbs/smoothing/03_terms.ipynb #5b8ccc83
+# Of the log variance: a jump of 3.5 times the noise, or such a rise in a sixth of the range.
+_CHANGE_MEANS = {"jump": 2.5, "turn": 6.0}
 _CHANGE_SD = 2.5
 
 

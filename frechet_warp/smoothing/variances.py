@@ -21,7 +21,7 @@ from ..spaces.rows import flatten, row_dot
 __all__ = ['NEGLIGIBLE', 'parameter_slices', 'Derivatives', 'derivatives', 'Optimum', 'optimised', 'with_best_variance',
            'at_own_level', 'with_own_level']
 
-# %% ../../nbs/smoothing/05_variances.ipynb #1964b9cd
+# %% ../../nbs/smoothing/05_variances.ipynb #abe376f1
 _DIFFERENCE = 1e-5  # about the cube root of the precision of a float
 _PROBED_ENTRIES = 200_000  # up to this size of the design, the trace is exact
 _FEWEST_PROBES = 8
@@ -42,16 +42,12 @@ def _absorbed_noise(fit: Fit) -> Array:
     return fit.inverse_root if width >= size else probes(size, width).T @ fit.inverse_root
 
 
-def _leverages(fit: Fit, absorbed: Array) -> Array:
-    return ((absorbed @ fit.whitened.T) ** 2).sum(axis=0)
-
-
-def _noise_variates(fit: Fit, absorbed: Array, before: float, units: Array) -> Iterator[_Variate]:
-    "`before` is the sum of the rows' leverages."
+def _noise_variates(fit: Fit, absorbed: Array, units: Array) -> Iterator[_Variate]:
     noise = fit.model.noise
     if not (count := len(noise.serial) + len(noise.effects)):
         return
     columns = np.vstack([fit.residuals.T, absorbed @ fit.design.T]).T
+    before = np.vdot(absorbed @ fit.gram, absorbed)
     for unit in units[:count]:
         root = noise.moved(_DIFFERENCE * unit[: len(noise.parameters)]).root()
         whitened = root.whiten(columns)
@@ -90,16 +86,18 @@ def parameter_slices(model: Model) -> dict[Hashable, slice]:
     sizes = [len(model.noise.parameters) + len(model.free_seasons), *map(len, model.parameters.values())]
     return dict(zip(model.parameters, consecutive(sizes)[1:]))
 
-# %% ../../nbs/smoothing/05_variances.ipynb #b1cd6e03
-def _scale_derivatives(fit: Fit, leverages: Array) -> tuple[Array, Array]:
+# %% ../../nbs/smoothing/05_variances.ipynb #5f94e6b9
+def _scale_derivatives(fit: Fit, absorbed: Array) -> tuple[Array, Array]:
     noise = fit.model.noise
     basis = noise.reliability * (noise.basis - noise.basis.mean(axis=0))
-    squares = row_dot(fit.innovations, fit.innovations) / fit.variance
-    gradient = 2 * (1 - leverages - squares) @ basis
+    errors = fit.root.within_groups(fit.innovations)
+    squares = row_dot(errors, errors) / fit.variance
+    leverages = (fit.root.within_groups((absorbed @ fit.whitened.T).T) ** 2).sum(axis=1)
+    gradient = 2 * (1 - leverages - fit.root.effect_leverages - squares) @ basis
     centred = basis - squares @ basis / (squares.sum() + 1e-300)
     return gradient, 4 * (centred.T * squares) @ centred
 
-# %% ../../nbs/smoothing/05_variances.ipynb #cf5c873f
+# %% ../../nbs/smoothing/05_variances.ipynb #b0b675cc
 class Derivatives(NamedTuple):
     "The `gradient` and the approximate `hessian` of the deviance, and the `loadings` of the log prior variances."
 
@@ -112,10 +110,9 @@ def derivatives(fit: Fit) -> Derivatives:
     model = fit.model
     units = np.eye(len(model.vector))
     absorbed = _absorbed_noise(fit)
-    leverages = _leverages(fit, absorbed)
     prior = fit.prior_root.T @ fit.prior_root
     variates = [
-        *_noise_variates(fit, absorbed, leverages.sum(), units),
+        *_noise_variates(fit, absorbed, units),
         *_frequency_variates(fit, units),
         *_ridge_variates(fit, prior, units),
     ]
@@ -143,18 +140,16 @@ def derivatives(fit: Fit) -> Derivatives:
     gradient = np.concatenate(slopes) @ loadings
     hessian = loadings.T @ (products - np.outer(falls, falls) / fit.squares) @ loadings / fit.variance
     scale = slice(len(model.noise.parameters) - len(model.noise.scale), len(model.noise.parameters))
-    gradient[scale], hessian[scale, scale] = _scale_derivatives(fit, leverages)
+    gradient[scale], hessian[scale, scale] = _scale_derivatives(fit, absorbed)
     dimension = fit.data.dimension
     return Derivatives(dimension * gradient + 2 * model.vector, dimension * hessian + 2 * units, of_terms)
 
-# %% ../../nbs/smoothing/05_variances.ipynb #1c35e029
+# %% ../../nbs/smoothing/05_variances.ipynb #13bcc93f
 _TOLERANCE = 0.2  # in deviance, which is a tenth of a unit of log evidence
 _MOST_STEPS = 50
 _LONGEST_LOG_STEP = 4.0  # in any log variance of the prior
 _LONGEST_STEP = 1.5  # in prior standard deviations
-_DETAIL_PRICE = (
-    2  # for each row and series, times the cube of the smooth terms' share of the rows' degrees of freedom
-)
+_DETAIL_PRICE = 2  # for each row, times the cube of the smooth terms' degrees of freedom per row
 _OPTIMISM = 6  # far from the optimum, the gain can be this many times what a quadratic predicts
 NEGLIGIBLE = 0.01  # the posterior odds at which a model no longer counts
 
@@ -242,7 +237,7 @@ def with_best_variance(fit: Fit, name: Hashable) -> Model:
     )
     return fit.model.with_term(term, np.array([candidates[deviances.argmin()], *others]))
 
-# %% ../../nbs/smoothing/05_variances.ipynb #04d4d627
+# %% ../../nbs/smoothing/05_variances.ipynb #6fd0cb56
 _SAME_LEVEL = 0.05  # a smaller root mean square change of the level's column is not worth a new fit
 _SCALE_STEPS = 4
 
@@ -260,7 +255,7 @@ def with_own_level(fit: Fit) -> Fit:
     fit = fit.refit(model)
     for _ in range(_SCALE_STEPS):
         scale = fit.model.noise.scale
-        gradient, hessian = _scale_derivatives(fit, _leverages(fit, _absorbed_noise(fit)))
+        gradient, hessian = _scale_derivatives(fit, _absorbed_noise(fit))
         gradient = fit.data.dimension * gradient + 2 * scale
         step = -np.linalg.solve(fit.data.dimension * hessian + 2 * np.eye(len(scale)), gradient)
         if -gradient @ step / 2 < _TOLERANCE:
