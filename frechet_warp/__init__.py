@@ -1,6 +1,6 @@
 """Local Fréchet regression, extrema and time warping for objects that change over time."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 import lazy_loader
 
