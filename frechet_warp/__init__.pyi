@@ -38,6 +38,7 @@ from .inference.groups import group_test as group_test
 from .inference.jumps import ChangePoint as ChangePoint
 from .inference.jumps import change_point as change_point
 from .inference.jumps import change_points as change_points
+from .inference.testing import EffectTestResult as EffectTestResult
 from .inference.testing import TestResult as TestResult
 from .inference.variance import AnovaResult as AnovaResult
 from .inference.variance import anova as anova

@@ -16,7 +16,8 @@ from .checks import reject
 from .types import Array
 
 # %% auto #0
-__all__ = ['as_pandas', 'entry_names', 'match_point', 'match_entries', 'check_rows', 'match_rows', 'read_labels', 'product_index']
+__all__ = ['as_pandas', 'entry_names', 'match_point', 'match_entries', 'check_rows', 'match_rows', 'read_labels', 'read_groups',
+           'product_index']
 
 # %% ../../nbs/core/02_labels.ipynb #15db91b1
 def as_pandas(values: Any) -> Any:
@@ -89,7 +90,7 @@ def match_entries(points: Any, names: pd.Index | None = None, name: str = "y") -
         return points.iloc[:, _order_of(own, names, name)]
     return [match_point(point, names, f"{name}[{row}]") for row, point in enumerate(points)]
 
-# %% ../../nbs/core/02_labels.ipynb #44e0fa29
+# %% ../../nbs/core/02_labels.ipynb #3e211750
 def check_rows(**arguments: Any) -> None:
     "Refuse pandas arguments that share their row labels but not the order of them."
     indexes = [(name, values.index) for name, values in arguments.items() if _is_labelled(values)]
@@ -125,6 +126,22 @@ def read_labels(labels: Any, count: int, name: str) -> tuple[Array, pd.Index]:
     codes, distinct = pd.factorize(labels)
     reject(codes < 0, "is missing; give every row a label", name)
     return codes, pd.Index(distinct)
+
+
+def read_groups(groups: Any, count: int) -> tuple[Array | None, Array | None]:
+    "Codes for the independent groups; and if a table gives groups nested within them, for the innermost."
+    if groups is None:
+        return None, None
+    groups = as_pandas(groups)
+    groups = groups.to_frame() if isinstance(groups, pd.MultiIndex) else groups
+    if not isinstance(groups, dict) and np.shape(groups)[1:] in [(), (1,)]:
+        return read_labels(groups, count, "groups")[0], None
+    table = pd.DataFrame(groups)
+    codes = np.column_stack([read_labels(table[name], count, f"groups (column {name})")[0] for name in table])
+    inner = np.unique(codes, axis=0, return_inverse=True)[1].ravel()
+    if inner.max() == codes[:, 0].max() > codes[:, -1].max():
+        raise ValueError(f"groups must list the outermost column first; put {table.columns[-1]!r} first")
+    return codes[:, 0], inner
 
 
 def product_index(*axes: Any) -> pd.MultiIndex:

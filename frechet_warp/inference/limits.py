@@ -13,20 +13,22 @@ import numpy as np
 from ..core.types import Array
 
 # %% auto #0
-__all__ = ['upper_quantile', 'simultaneous', 'minimum_limits', 'crossing_limits']
+__all__ = ['upper_quantile', 'margins_of', 'minimum_limits', 'crossing_limits']
 
-# %% ../../nbs/inference/01_limits.ipynb #c8dabe10
+# %% ../../nbs/inference/01_limits.ipynb #fe7ac9bd
 def upper_quantile(values: Array, level: float) -> Any:
     "The order statistic that a further draw stays below with probability `level`."
     return np.sort(values, axis=0)[min(ceil(level * (len(values) + 1) - 1e-9), len(values)) - 1]
 
 
-def simultaneous(errors: Array, level: float) -> Array:
-    "Margins (k,) that hold all of a row of `errors` (draws, k) with probability `level`."
+def margins_of(errors: Array, level: float, simultaneous: bool = True) -> Array:
+    "Margins (k,) that hold all of a row of `errors` (draws, k) with probability `level`, or else each entry."
+    if not simultaneous:
+        return upper_quantile(abs(errors), level)
     typical = np.sqrt(np.mean(errors**2, axis=0))
     return typical * upper_quantile((abs(errors) / np.maximum(typical, 1e-300)).max(axis=1), level)
 
-# %% ../../nbs/inference/01_limits.ipynb #3f912d00
+# %% ../../nbs/inference/01_limits.ipynb #3901d2af
 def _lowest_places(curves: Array) -> Array:
     "Where each of `curves` (count, k) is lowest, by a parabola through its lowest values."
     lowest = curves.argmin(axis=1)
@@ -39,13 +41,15 @@ def _lowest_places(curves: Array) -> Array:
 def minimum_limits(centre: Array, errors: Array, level: float, estimate: Array) -> tuple[float, float]:
     "Limits for where the curve is lowest, as positions 0 to k - 1."
     errors = errors - errors.mean(axis=1, keepdims=True)
-    margins = simultaneous(errors, level)
+    margins = margins_of(errors, level)
     if (centre - margins).max() <= (centre + margins).min() + 1e-12 * abs(centre).max() + 1e-100:
         return 0, len(centre) - 1
     places = _lowest_places(centre - errors)
-    own = _lowest_places(estimate[None])[0]
+    middle, own = _lowest_places(np.array([centre, estimate]))
     tail = (1 + level) / 2
-    return min(-upper_quantile(-places, tail), own), max(upper_quantile(places, tail), own)
+    lower = -upper_quantile(-places, tail) + min(middle - own, 0)
+    upper = upper_quantile(places, tail) + max(middle - own, 0)
+    return max(min(lower, own), 0), min(max(upper, own), len(centre) - 1)
 
 # %% ../../nbs/inference/01_limits.ipynb #579856b3
 def crossing_limits(lower: Array, upper: Array, position: float) -> tuple[float, float]:

@@ -244,7 +244,7 @@ def _model_table(posterior: Posterior) -> pd.DataFrame:
         rows.append(row)
     return pd.DataFrame(rows)
 
-# %% ../../nbs/regression/06_additive.ipynb #6222791d
+# %% ../../nbs/regression/06_additive.ipynb #3da90bf4
 class AdditiveFrechet(FrechetRegressor):
     """Additive Fréchet regression: smooth terms, seasons, jumps and covariates, in noise that may be dependent.
 
@@ -292,7 +292,7 @@ class AdditiveFrechet(FrechetRegressor):
         y: Points,
         *,
         sample_weight: Numbers | None = None,
-        groups: Labels | None = None,
+        groups: Labels | Table | None = None,
         covariates: Table | None = None,
     ) -> Self:
         """Fit the regression.
@@ -306,8 +306,9 @@ class AdditiveFrechet(FrechetRegressor):
             A point of the space for each row.
         sample_weight : Numbers, shape (n,), optional
             The precision of each row, such as the number of people behind it. Rows of weight 0 are dropped.
-        groups : Labels, shape (n,), optional
+        groups : Labels, shape (n,), or Table, optional
             Rows with equal labels are repeated measures. Each group gets a random intercept and slope.
+            For nested groups, such as days within people, give a column for each, with the outermost first.
         covariates : Table, shape (n, k), optional
             Numbers or categories that enter linearly.
         """

@@ -73,7 +73,7 @@ class GlobalRegression(BasisRegression):
         "The least-squares line through the true mean, which need not be straight."
         return lambda term: self.sums(targets, term.columns(posterior.data.rows))
 
-# %% ../../nbs/regression/05_global.ipynb #e49b136a
+# %% ../../nbs/regression/05_global.ipynb #6db23dd6
 class GlobalFrechet(FrechetRegressor):
     """Global Fréchet regression: like linear regression, for objects.
 
@@ -95,7 +95,7 @@ class GlobalFrechet(FrechetRegressor):
         x: Times,
         y: Points,
         sample_weight: Numbers | None = None,
-        groups: Labels | None = None,
+        groups: Labels | Table | None = None,
         covariates: Table | None = None,
     ) -> Self:
         """Fit the regression.

@@ -162,7 +162,7 @@ class LocalRegression(Regression):
         matrix, nodes = found.from_nodes(targets)
         return aslinearoperator(matrix) @ self._direct_hat(nodes)
 
-# %% ../../nbs/regression/04_local.ipynb #875c799c
+# %% ../../nbs/regression/04_local.ipynb #d713aaaf
 class LocalFrechet(FrechetRegressor):
     """Local Fréchet regression: the mean object as a smooth function of one or more predictors.
 
@@ -214,7 +214,7 @@ class LocalFrechet(FrechetRegressor):
         x: Times,
         y: Points,
         sample_weight: Numbers | None = None,
-        groups: Labels | None = None,
+        groups: Labels | Table | None = None,
         covariates: Table | None = None,
     ) -> Self:
         """Fit the regression.
@@ -228,8 +228,9 @@ class LocalFrechet(FrechetRegressor):
         sample_weight : Numbers, shape (n,), optional
             How much each row counts: a weight of 2 gives the fit that two copies of the row would. Rows of weight 0
             are dropped. Weights do not add to the sample size from which bands are made.
-        groups : Labels, shape (n,), optional
+        groups : Labels, shape (n,), or Table, optional
             Rows with equal labels are repeated measures, such as the visits of one subject.
+            For nested groups, such as days within people, give a column for each, with the outermost first.
         covariates : Table, shape (n, k), optional
             Numbers or categories that enter linearly, such as site, sex and head motion.
         """

@@ -16,7 +16,8 @@ from scipy.sparse.linalg import LinearOperator
 from ..core.types import Array
 
 # %% auto #0
-__all__ = ['flatten', 'row_dot', 'scale_rows', 'weighted_sums', 'indicators', 'as_operator', 'euclidean_table', 'principal_axes']
+__all__ = ['flatten', 'row_dot', 'scale_rows', 'weighted_sums', 'indicators', 'as_operator', 'euclidean_table', 'principal_axes',
+           'centred', 'principal_scores']
 
 # %% ../../nbs/spaces/00_rows.ipynb #e4c7295c
 def flatten(rows: Array) -> Array:
@@ -63,12 +64,36 @@ def euclidean_table(a: Array, b: Array) -> Array:
     table += row_dot(b, b)
     return np.maximum(table, 0, out=table)
 
-# %% ../../nbs/spaces/00_rows.ipynb #43371912
-def principal_axes(vectors: Array, most: int | None = None, negligible: float = 1e-12) -> Array:
-    "Orthonormal directions (D, d) of the rows' largest second moments, down to a `negligible` share of the first."
+# %% ../../nbs/spaces/00_rows.ipynb #442227be
+def principal_axes(
+    vectors: Array,
+    most: int | None = None,
+    negligible: float = 1e-12,
+    combine: Callable[[Array], Array] = np.asarray,
+) -> Array:
+    """Orthonormal directions (D, d) of the rows' largest second moments, down to a `negligible` share of the first.
+
+    `combine` may merge the columns linearly, so that they need never all be held.
+    """
     is_wide = vectors.shape[1] > len(vectors)
     values, axes = np.linalg.eigh(vectors @ vectors.T if is_wide else vectors.T @ vectors)
     kept = np.flatnonzero(values > negligible * values[-1])[::-1][:most]
     if len(kept) == 0:
         return np.eye(vectors.shape[1], 1)
-    return vectors.T @ axes[:, kept] / np.sqrt(values[kept]) if is_wide else axes[:, kept]
+    return vectors.T @ combine(axes[:, kept] / np.sqrt(values[kept])) if is_wide else combine(axes[:, kept])
+
+
+def centred(vectors: Array) -> Array:
+    "`vectors` less their mean. A constant column becomes exactly zero."
+    shifted = vectors - vectors[0]
+    shifted -= shifted.mean(axis=0)
+    return shifted
+
+
+def principal_scores(vectors: Array) -> Array:
+    "The fewest columns that keep all distances between the rows of `vectors`; never more than there are rows."
+    vectors = centred(vectors)
+    if vectors.shape[1] <= len(vectors):
+        return vectors @ principal_axes(vectors, negligible=1e-14)
+    values, axes = np.linalg.eigh(vectors @ vectors.T)
+    return (axes * np.sqrt(values.clip(0)))[:, values >= 1e-14 * values[-1]]
