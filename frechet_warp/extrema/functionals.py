@@ -27,7 +27,7 @@ from ..spaces.wasserstein import Wasserstein
 __all__ = ['Functional', 'batched', 'as_functional', 'fiedler_value', 'mean_connectivity', 'largest_eigenvalue', 'mean_of',
            'spread_of', 'quantile_of', 'tail_probability', 'distance_to']
 
-# %% ../../nbs/extrema/00_functionals.ipynb #b975029c
+# %% ../../nbs/extrema/00_functionals.ipynb #80c89d88
 class Functional:
     """A number that summarises a point. Call it like the function that it wraps.
 
@@ -39,19 +39,31 @@ class Functional:
         Its label in plots. By default, the function's name.
     takes_stacks : bool
         Whether `function` also maps a stack of points (k, ...) to k numbers, so that one call will do.
+    bounds : (lowest, highest)
+        The values that it can take. Bands stay within them.
     """
 
-    def __init__(self, function: PointFunction, name: str | None = None, takes_stacks: bool = False) -> None:
+    def __init__(
+        self,
+        function: PointFunction,
+        name: str | None = None,
+        takes_stacks: bool = False,
+        *,
+        bounds: tuple[float, float] = (-np.inf, np.inf),
+    ) -> None:
         if not callable(function):
             raise ValueError(
                 f"functional={function!r} must be a function of one point, such as fw.fiedler_value"
             )
+        if np.shape(bounds) != (2,) or not bounds[0] < bounds[1]:
+            raise ValueError(f"bounds={bounds!r} must be (lowest, highest); use np.inf for no bound")
         update_wrapper(self, function, updated=())
         own = getattr(getattr(function, "func", function), "__name__", "value")
         self.name = name or ("value" if own in ("<lambda>", "float") else own.replace("_", " "))
         self.__name__ = name or own
         self.function = function
         self.takes_stacks = takes_stacks
+        self.bounds = bounds
 
     def __call__(self, *arguments: Any, **options: Any) -> Any:
         return self.function(*arguments, **options)
@@ -104,7 +116,7 @@ class Functional:
     def __repr__(self) -> str:
         return f"Functional({self.name!r})"
 
-# %% ../../nbs/extrema/00_functionals.ipynb #95316d1c
+# %% ../../nbs/extrema/00_functionals.ipynb #b4d66c30
 def batched(functional: PointFunction) -> Functional:
     """A functional that is called once for a whole stack of points. Also a decorator.
 
@@ -119,10 +131,12 @@ def batched(functional: PointFunction) -> Functional:
 def as_functional(function: PointFunction, names: pd.Index | None = None) -> Functional:
     "`function` as a `Functional`. A `functools.partial` of one keeps its name and its speed."
     if isinstance(function, partial) and isinstance(function.func, Functional):
-        return Functional(function, function.func.name, function.func.takes_stacks)
+        return Functional(
+            function, function.func.name, function.func.takes_stacks, bounds=function.func.bounds
+        )
     return function.labelled(names) if isinstance(function, Functional) else Functional(function)
 
-# %% ../../nbs/extrema/00_functionals.ipynb #9c17b630
+# %% ../../nbs/extrema/00_functionals.ipynb #e8ca054a
 def _edge_weights(matrices: Any, kind: str) -> Array:
     check_choice(kind, ("auto", "similarity", "laplacian"), "kind")
     matrices = as_numbers(matrices, "matrix")
@@ -140,7 +154,7 @@ def _edge_weights(matrices: Any, kind: str) -> Array:
     return np.where(is_laplacian[..., None, None], -edges, edges) if is_laplacian.any() else edges
 
 
-@partial(Functional, name="Fiedler value", takes_stacks=True)
+@partial(Functional, name="Fiedler value", takes_stacks=True, bounds=(0, np.inf))
 def fiedler_value(
     matrix: Points, threshold: float = 0.0, normalized: bool = False, kind: str = "auto"
 ) -> Any:
@@ -196,15 +210,22 @@ def largest_eigenvalue(matrix: Points) -> Any:
     """
     return np.linalg.eigvalsh(as_numbers(matrix, "matrix"))[..., -1][()]
 
-# %% ../../nbs/extrema/00_functionals.ipynb #5bdee581
+# %% ../../nbs/extrema/00_functionals.ipynb #65819ea2
 class _OfDistributions(Functional):
-    def __init__(self, space: Wasserstein, name: str, function: Callable[..., Any], *options: float) -> None:
+    def __init__(
+        self,
+        space: Wasserstein,
+        name: str,
+        function: Callable[..., Any],
+        *options: float,
+        bounds: tuple[float, float] | None = None,
+    ) -> None:
         if not isinstance(space, Wasserstein):
             raise ValueError(
                 f"space must be the Wasserstein space of the fit, as in fw.mean_of(space); got {type(space).__name__}"
             )
         self.space = copy(space)
-        super().__init__(partial(function, self.space, *options), name, takes_stacks=True)
+        super().__init__(partial(function, self.space, *options), name, True, bounds=bounds or space.support)
 
     def __call__(self, y: Points) -> Any:
         self.space._check_labels(y)
@@ -242,7 +263,7 @@ def _quantile(space: Wasserstein, prob: float, y: Any) -> Any:
 def _tail(space: Wasserstein, threshold: float, y: Any) -> Any:
     return 1 - space.to_cdf(y, [threshold])[..., 0]
 
-# %% ../../nbs/extrema/00_functionals.ipynb #e4d2eb47
+# %% ../../nbs/extrema/00_functionals.ipynb #90e2e143
 def mean_of(space: Wasserstein) -> Functional:
     """The functional that gives a distribution's mean, such as life expectancy.
 
@@ -262,7 +283,7 @@ def spread_of(space: Wasserstein) -> Functional:
     space : Wasserstein
         The space of the fit.
     """
-    return _OfDistributions(space, "standard deviation", _spread)
+    return _OfDistributions(space, "standard deviation", _spread, bounds=(0, np.inf))
 
 
 def quantile_of(space: Wasserstein, prob: float) -> Functional:
@@ -288,12 +309,12 @@ def tail_probability(space: Wasserstein, threshold: float) -> Functional:
     threshold : float
         In the units of the data.
     """
-    return _OfDistributions(space, f"probability above {threshold:g}", _tail, threshold)
+    return _OfDistributions(space, f"probability above {threshold:g}", _tail, threshold, bounds=(0, 1))
 
-# %% ../../nbs/extrema/00_functionals.ipynb #3b316fb7
+# %% ../../nbs/extrema/00_functionals.ipynb #d214eff7
 class _DistanceTo(Functional):
     def __init__(self, space: Space, reference: Any) -> None:
-        super().__init__(partial(space.distance, reference), "distance to the reference")
+        super().__init__(partial(space.distance, reference), "distance to the reference", bounds=(0, np.inf))
         self.space = space
         self.reference = reference
         self.coordinates = space.embed(space.check([reference], "reference"))

@@ -90,7 +90,7 @@ def _products(contrasts: Array, values: Array, moved: Callable[[Array, bool], Ar
         return np.tensordot(moved(contrasts, True), values, (0, 0))
     return np.tensordot(contrasts, moved(values, False), (0, 0)).swapaxes(0, 1)
 
-# %% ../../nbs/inference/04a_draws.ipynb #09fbd3d3
+# %% ../../nbs/inference/04a_draws.ipynb #74dadc1b
 _RIDGE = 1e-10  # of a column's squared length: one that adds less than this gives no contrast
 _PRIOR_UNITS = 10  # what the pooled variance counts for; with fewer, a run of equal values could stand out
 _ROUNDING = 1e-10  # of the responses: smaller residuals are zero
@@ -120,7 +120,7 @@ class Design:
         "The number ν of units that the test rests on."
         values = np.unique(self.variable, axis=0, return_inverse=True)[1].ravel()
         unusual = self.units.sums(1.0 * (values != np.bincount(values).argmax()))
-        few = min(np.count_nonzero(unusual), self.units.count / 2)
+        few = min(float(np.count_nonzero(unusual)), self.units.count / 2)
         sizes = np.array([few, self.units.count - few])
         return float(np.sum(1 / sizes) ** 2 / np.sum(sizes**-3.0))
 

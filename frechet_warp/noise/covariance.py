@@ -20,7 +20,7 @@ from ..spaces.rows import indicators
 # %% auto #0
 __all__ = ['Noise', 'Layout', 'serial_correlation', 'NoiseRoot']
 
-# %% ../../nbs/noise/00_covariance.ipynb #a6e1e16f
+# %% ../../nbs/noise/00_covariance.ipynb #5ec863ee
 class Noise(NamedTuple):
     """The parts of the noise. A variance is a mean squared distance, at the average of the noise's scale.
 
@@ -36,6 +36,8 @@ class Noise(NamedTuple):
         The variance of the groups' random slopes, for each squared unit of x. Dates count in days.
     correlation : float
         Between a group's slope and its intercept, which is taken at the average x.
+    nested, nested_slope : float
+        The variances of the random intercepts and slopes of any groups within those groups.
     """
 
     white: Any
@@ -45,6 +47,8 @@ class Noise(NamedTuple):
     window: Any = 0.0
     slope: Any = 0.0
     correlation: Any = 0.0
+    nested: Any = 0.0
+    nested_slope: Any = 0.0
 
 # %% ../../nbs/noise/00_covariance.ipynb #07c8bf89
 @dataclass(frozen=True, eq=False)
@@ -173,7 +177,7 @@ def _along(axes: _Axes | None, operation: Callable[[Array], Array], columns: Arr
     moves *= axes.values
     return np.add(columns, moves, out=moves)
 
-# %% ../../nbs/noise/00_covariance.ipynb #1cd3a65c
+# %% ../../nbs/noise/00_covariance.ipynb #bbfd4303
 class NoiseRoot:
     "The factor A of the covariance V = AA'. Rows may have `wild` variances added, and `scales` on their innovations."
 
@@ -191,10 +195,16 @@ class NoiseRoot:
         self._first_effect = len(self._steps)
         self.effect_leverages = np.zeros(len(variances))  # of the random effects on those innovations
         if layout.groups is not None:
-            slope = np.sqrt(noise.slope) * (layout.x - layout.x.mean())
-            with_intercept = np.sqrt(noise.lasting) + noise.correlation * slope
-            for effect in with_intercept, np.sqrt(1 - noise.correlation**2) * slope:
-                self._add_random_effect(layout.groups, effect)
+            time = layout.x - layout.x.mean()
+            slope = np.sqrt(noise.slope) * time
+            for labels, effect in [
+                (layout.series, np.full(len(time), np.sqrt(noise.nested))),
+                (layout.series, np.sqrt(noise.nested_slope) * time),
+                (layout.groups, np.sqrt(noise.lasting) + noise.correlation * slope),
+                (layout.groups, np.sqrt(1 - noise.correlation**2) * slope),
+            ]:
+                if effect.any():
+                    self._add_random_effect(labels, effect)
         of_steps = sum(step.log_determinant for _, step in self._steps)
         self.log_determinant = 2 * np.log(self._sds).sum() + of_steps
 

@@ -34,7 +34,7 @@ def scale_basis(places: Array, others: Array, is_circle: bool = False) -> Array:
 def scale_columns(standardised: Array) -> Array:
     return _SCALE_SD * np.arcsinh(standardised)
 
-# %% ../../nbs/noise/01_model.ipynb #695310b3
+# %% ../../nbs/noise/01_model.ipynb #4ec15472
 LONGEST_MEMORY = 0.1  # of the range of a single series
 _SHORTEST_MEMORY = 1 / 4  # of the usual gap: neighbours are then correlated by 0.02
 _SHORTEST_IN_WINDOW = 1 / 50  # which correlates neighbouring averages as little
@@ -53,7 +53,8 @@ class NoiseModel:
     basis: Array  # of the log scale; its last column is the fitted level
     scale: Array  # the coefficients of that basis
     serial: Array  # the share and the memory
-    effects: Array  # the groups' intercepts, and perhaps their slopes and the correlation
+    effects: Array  # of the random effects that are named
+    effect_names: tuple[str, ...] = ()  # fields of `Noise`
     window: float = 0.0
     memory: float | None = None  # if it is known
     reliability: float = 1.0  # a factor on the log scale, which is small under heavy tails
@@ -74,13 +75,11 @@ class NoiseModel:
 
     @cached_property
     def noise(self) -> Noise:
-        noise = self._serial_part()
-        if len(self.effects):
-            noise = noise._replace(lasting=np.exp(_EFFECT_SD * self.effects[0]))
-        if len(self.effects) > 1:
-            slope = np.exp(_EFFECT_SD * self.effects[1])
-            noise = noise._replace(slope=slope, correlation=np.tanh(self.effects[2]))
-        return noise
+        effects = {
+            name: np.tanh(value) if name == "correlation" else np.exp(_EFFECT_SD * value)
+            for name, value in zip(self.effect_names, self.effects)
+        }
+        return self._serial_part()._replace(**effects)
 
     @cached_property
     def scales(self) -> Array:

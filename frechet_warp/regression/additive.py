@@ -31,7 +31,7 @@ from ..spaces.curve import Curve
 # %% auto #0
 __all__ = ['AdditiveRegression', 'TermRegression', 'AdditiveFrechet']
 
-# %% ../../nbs/regression/06_additive.ipynb #28f1964a
+# %% ../../nbs/regression/06_additive.ipynb #be78ad62
 @dataclass(frozen=True, eq=False)
 class AdditiveRegression(BasisRegression):
     "The result of `AdditiveFrechet`: the weights of `posterior`, on the points of the sample."
@@ -59,7 +59,9 @@ class AdditiveRegression(BasisRegression):
         return self.sample.options.circle(np.ptp(self.sample.x[:, 0]))
 
     def suited_to(self, numbers: Sample) -> AdditiveRegression:
-        return self if numbers is self.sample else self.of(self.sample, numbers.posterior)
+        return (
+            self if numbers is self.sample else replace(self.of(self.sample, numbers.posterior), at=self.at)
+        )
 
     def restricted(self, rows: Array) -> Regression:
         "The fit to some `rows` alone, with the same terms and variances but no covariates."

@@ -28,7 +28,7 @@ from ..spaces.curve import Curve
 # %% auto #0
 __all__ = ['FrechetRegressor']
 
-# %% ../../nbs/regression/03_base.ipynb #e8c89328
+# %% ../../nbs/regression/03_base.ipynb #4044c07f
 class _Fitted(Summarised, RegressorMixin, BaseEstimator):
     space: Space
     result_: Regression
@@ -62,14 +62,15 @@ class _Fitted(Summarised, RegressorMixin, BaseEstimator):
         return ", ".join(map(str, coding.terms)) if coding else None
 
     def _noise_facts(self) -> dict[str, Any]:
-        white, serial, intercept, memory, window, slope, _ = self.noise_
-        total = white + serial + intercept
+        white, serial, intercept, memory, window, slope, _, nested, _ = self.noise_
+        total = white + serial + intercept + nested
         return {
             "noise, root mean square": float(np.sqrt(total)),
             "serial share of its variance": f"{serial / total:.0%}" if serial else "none found",
             "memory": memory if serial else None,
             "moving window": window if self._result.sample.posterior.noise.window else None,
             "share of random intercepts": f"{intercept / total:.0%}" if intercept else None,
+            "share of nested intercepts": f"{nested / total:.0%}" if nested else None,
             "standard deviation of random slopes": float(np.sqrt(slope)) if slope else None,
         }
 

@@ -84,7 +84,7 @@ def _chosen(sample: Sample, kernel: Kernel, degree: int, rule: str) -> Choice:
 
         return nearest_to_trend(sample.adjusted(), kernel, degree, trend, posterior.resolution(0))
 
-# %% ../../nbs/regression/04_local.ipynb #7bb22148
+# %% ../../nbs/regression/04_local.ipynb #55cec01e
 @dataclass(frozen=True, eq=False)
 class LocalRegression(Regression):
     "The result of `LocalFrechet`."
@@ -105,7 +105,7 @@ class LocalRegression(Regression):
             return self
         choice = _chosen(numbers, self.smoother.kernel, self.smoother.degree, self.rule)
         smoother = replace(self.smoother, bandwidth=choice.bandwidth)
-        return with_covariates(LocalRegression(self.sample, smoother))
+        return with_covariates(replace(self, smoother=smoother, rule=None))
 
     @contextmanager
     def _explaining_gaps(self) -> Iterator[None]:

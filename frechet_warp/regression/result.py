@@ -35,13 +35,14 @@ def _centiles(standard: Array, reference: Array) -> Array:
     ranks = reference.searchsorted(standard) + reference.searchsorted(standard, "right")
     return (ranks + 1) / 2 / (len(reference) + 1)
 
-# %% ../../nbs/regression/01_result.ipynb #1fd51074
+# %% ../../nbs/regression/01_result.ipynb #5df83078
 @dataclass(frozen=True, eq=False)
 class Regression(ABC):
     "A `sample`, and a rule that gives its weights at any x."
 
     sample: Sample
     effects: Array | None = field(default=None, kw_only=True)  # (k, n): from responses to covariates' effects
+    at: Array | None = field(default=None, kw_only=True)  # (1, k): the relative covariates of the curve
 
     @abstractmethod
     def unadjusted_weights(self, targets: Array) -> Array:
@@ -52,12 +53,13 @@ class Regression(ABC):
         "Those weights for many targets, as an operator."
 
     def weights(self, targets: Array, covariates: Array | None = None) -> Array:
-        "The weights at `targets` and relative `covariates`, which by default are the average."
+        "The weights at `targets` and relative `covariates`, which by default are `at`, or else the average."
         weights = self.unadjusted_weights(targets)
         return weights if self.effects is None else weights + self.gaps(weights, covariates) @ self.effects
 
     def gaps(self, weights: Any, covariates: Array | None) -> Array:
         "How far relative `covariates` lie from those that unadjusted `weights` average to."
+        covariates = self.at if covariates is None else covariates
         return (0 if covariates is None else covariates) - weights @ self.sample.covariates
 
     def sums(
@@ -104,6 +106,8 @@ class Regression(ABC):
         "What the fit at `targets` estimates, in the terms of `posterior`, whose other columns are `held` or zero."
         rows = np.tile(np.zeros(len(posterior.data.origin)) if held is None else held, (len(targets), 1))
         rows[:, : targets.shape[1]] = targets
+        if self.at is not None:
+            rows[:, targets.shape[1] :] = self.at
         return posterior.at(rows)
 
     def tuned(self, values: Callable[[Array], Array]) -> Regression:

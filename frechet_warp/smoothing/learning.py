@@ -85,7 +85,7 @@ class Options:
         }
         return [move for move, is_allowed in allowed.items() if is_allowed]
 
-# %% ../../nbs/smoothing/09_learning.ipynb #26b88011
+# %% ../../nbs/smoothing/09_learning.ipynb #451af5e8
 _STIFF_CELLS = 6  # too few to follow a season
 _FIRST_CELLS = 32
 _SHARED_CELLS = 120  # among all splines, when there are several
@@ -136,10 +136,15 @@ def _given_terms(data: Data, options: Options) -> list[Term]:
 def _first_noise(data: Data, options: Options) -> NoiseModel:
     layout = data.layout
     basis = data.scale_basis(data.rows)
-    effects = np.zeros(0 if layout.groups is None else 1 if data.circle else 3)
+    names: tuple[str, ...] = ()
+    if layout.groups is not None:
+        names = ("lasting",) if data.circle else ("lasting", "slope", "correlation")
+        if layout.series.max() > layout.groups.max():
+            names += ("nested",) if data.circle else ("nested", "nested_slope")
     memory = options.block / 2 / data.span[0] if options.block else None
+    serial = SERIAL_START[: 2 * bool(layout.gap)]
     return NoiseModel(
-        layout, basis, np.zeros(basis.shape[1]), SERIAL_START[: 2 * bool(layout.gap)], effects, memory=memory
+        layout, basis, np.zeros(basis.shape[1]), serial, np.zeros(len(names)), names, memory=memory
     )
 
 
