@@ -20,7 +20,7 @@ from ..spaces.rows import indicators
 # %% auto #0
 __all__ = ['Noise', 'Layout', 'serial_correlation', 'NoiseRoot']
 
-# %% ../../nbs/noise/00_covariance.ipynb #5ec863ee
+# %% ../../nbs/noise/00_covariance.ipynb #4f179a7c
 class Noise(NamedTuple):
     """The parts of the noise. A variance is a mean squared distance, at the average of the noise's scale.
 
@@ -38,6 +38,8 @@ class Noise(NamedTuple):
         Between a group's slope and its intercept, which is taken at the average x.
     nested, nested_slope : float
         The variances of the random intercepts and slopes of any groups within those groups.
+    nonlinear : float
+        The share of the serial noise that is quadratic in the window's averages, as in a sliding correlation.
     """
 
     white: Any
@@ -49,6 +51,7 @@ class Noise(NamedTuple):
     correlation: Any = 0.0
     nested: Any = 0.0
     nested_slope: Any = 0.0
+    nonlinear: Any = 0.0
 
 # %% ../../nbs/noise/00_covariance.ipynb #07c8bf89
 @dataclass(frozen=True, eq=False)
@@ -91,8 +94,8 @@ class Layout:
         gaps = self.distances(0.0)[1]
         return float(np.median(gaps[gaps < np.inf])) if gaps.min() < np.inf else 0.0
 
-# %% ../../nbs/noise/00_covariance.ipynb #1e7044bf
-def serial_correlation(distances: Array, memory: float, window: float) -> Array:
+# %% ../../nbs/noise/00_covariance.ipynb #d82a8520
+def serial_correlation(distances: Array, memory: float, window: float, nonlinear: float = 0.0) -> Array:
     "The correlation of the serial noise at `distances`."
     lags = distances / memory
     if not window:
@@ -100,15 +103,16 @@ def serial_correlation(distances: Array, memory: float, window: float) -> Array:
     length = window / memory
     overlap = 2 * np.maximum(length - lags, 0)
     tails = np.exp(-lags - length) + np.exp(-abs(lags - length)) - 2 * np.exp(-lags)
-    return (overlap + tails) / (2 * (length + np.expm1(-length)))
+    linear = (overlap + tails) / (2 * (length + np.expm1(-length)))
+    return (1 - nonlinear) * linear + nonlinear * (overlap / (2 * length)) ** 2
 
-# %% ../../nbs/noise/00_covariance.ipynb #2e1a77e0
+# %% ../../nbs/noise/00_covariance.ipynb #1925cebc
 class _SerialRoot:
     "The root of the correlation matrix of white and serial noise, whose sums have the given `variances`."
 
     def __init__(self, layout: Layout, noise: Noise, variances: Array) -> None:
         distances = layout.distances(noise.window)
-        bands = noise.fading * serial_correlation(distances, noise.memory, noise.window)
+        bands = noise.fading * serial_correlation(distances, noise.memory, noise.window, noise.nonlinear)
         bands[0] = variances
         kept = np.exp(-distances[1, :-1] / noise.memory)
         from_right = np.zeros_like(bands)  # of V F', starting with the band above the diagonal

@@ -34,11 +34,12 @@ def scale_basis(places: Array, others: Array, is_circle: bool = False) -> Array:
 def scale_columns(standardised: Array) -> Array:
     return _SCALE_SD * np.arcsinh(standardised)
 
-# %% ../../nbs/noise/01_model.ipynb #4ec15472
+# %% ../../nbs/noise/01_model.ipynb #81a51934
 LONGEST_MEMORY = 0.1  # of the range of a single series
 _SHORTEST_MEMORY = 1 / 4  # of the usual gap: neighbours are then correlated by 0.02
 _SHORTEST_IN_WINDOW = 1 / 50  # which correlates neighbouring averages as little
 _WHITE_IN_WINDOW = 0.01  # the most; any more would let a smooth trend pass for a window
+_MOST_NONLINEAR = 0.5  # beyond this, the second-order term would be the leading one
 _LEAST_WHITE = 1e-9  # keeps the covariance invertible
 _WINDOW_LENGTHS = 30  # the usual number on offer
 _AGAINST_WHITE = 3  # odds: errors in time are usually dependent, and a short series can hide that
@@ -52,7 +53,7 @@ class NoiseModel:
     layout: Layout
     basis: Array  # of the log scale; its last column is the fitted level
     scale: Array  # the coefficients of that basis
-    serial: Array  # the share and the memory
+    serial: Array  # the share and the memory; and under a window, the nonlinear share
     effects: Array  # of the random effects that are named
     effect_names: tuple[str, ...] = ()  # fields of `Noise`
     window: float = 0.0
@@ -64,14 +65,15 @@ class NoiseModel:
     def _serial_part(self) -> Noise:
         if not len(self.serial):
             return Noise(1.0, 0.0, 0.0, 1.0)
-        share, length = ndtr(self.serial)
+        share, length, *of_window = ndtr(self.serial)
         white = np.cos(np.pi / 2 * share) ** 2 * (_WHITE_IN_WINDOW if self.window else 1) + _LEAST_WHITE
         longest = LONGEST_MEMORY if self.layout.groups is None else 1.0
         shortest = min(self.layout.gap * (_SHORTEST_IN_WINDOW if self.window else _SHORTEST_MEMORY), longest)
         memory = shortest * (longest / shortest) ** np.sqrt(1 - np.cbrt(1 - length))
-        return Noise(
-            white, max(1 - white, 0), 0.0, memory if self.window else self.memory or memory, self.window
-        )
+        if self.window:
+            nonlinear = _MOST_NONLINEAR * np.sin(np.pi / 2 * of_window[0]) ** 2
+            return Noise(white, 1 - white, 0.0, memory, self.window, nonlinear=nonlinear)
+        return Noise(white, max(1 - white, 0), 0.0, self.memory or memory)
 
     @cached_property
     def noise(self) -> Noise:

@@ -28,7 +28,7 @@ from ..spaces.curve import Curve
 # %% auto #0
 __all__ = ['FrechetRegressor']
 
-# %% ../../nbs/regression/03_base.ipynb #4044c07f
+# %% ../../nbs/regression/03_base.ipynb #109f71b5
 class _Fitted(Summarised, RegressorMixin, BaseEstimator):
     space: Space
     result_: Regression
@@ -62,7 +62,7 @@ class _Fitted(Summarised, RegressorMixin, BaseEstimator):
         return ", ".join(map(str, coding.terms)) if coding else None
 
     def _noise_facts(self) -> dict[str, Any]:
-        white, serial, intercept, memory, window, slope, _, nested, _ = self.noise_
+        white, serial, intercept, memory, window, slope, _, nested, *_ = self.noise_
         total = white + serial + intercept + nested
         return {
             "noise, root mean square": float(np.sqrt(total)),

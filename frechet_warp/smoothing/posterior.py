@@ -91,7 +91,7 @@ def _detail(term: Term, freedom: Array, count: int) -> float:
         density = freedom.sum() * (term.cycles if isinstance(term, Season) else 1)
     return np.sqrt(2 * np.pi) * density
 
-# %% ../../nbs/smoothing/08_posterior.ipynb #898f7b00
+# %% ../../nbs/smoothing/08_posterior.ipynb #072a330b
 _DOUBT = 0.02  # with more than this probability of white noise, serial noise is allowed for but not reported
 
 
@@ -218,7 +218,7 @@ class Posterior:
         scaled = variance * np.mean(model.noise.scales**2)
         span = self.data.span[0]
         units = [scaled, scaled, variance, span * bool(noise.fading), span, variance / span**2, 1]
-        units += [variance, variance / span**2]
+        units += [variance, variance / span**2, 1]
         return Noise(*np.multiply(noise, units).tolist())
 
     def spread(self, rows: Array) -> Array:
@@ -228,7 +228,7 @@ class Posterior:
         basis = self.data.scale_basis(scaled)
         fitted = (self.mean(self.at(rows))[:, 0] - self.level[0]) / (self.unit or 1)
         basis[:, -1:] = scale_columns((fitted[:, None] - noise.level[0]) / noise.level[1])
-        white, serial, intercept, _, _, slope, correlation, nested, nested_slope = noise.noise
+        white, serial, intercept, _, _, slope, correlation, nested, nested_slope, _ = noise.noise
         time = scaled[:, 0] - self.data.layout.x.mean()
         between = intercept + nested + (slope + nested_slope) * time**2
         between += 2 * correlation * np.sqrt(intercept * slope) * time
