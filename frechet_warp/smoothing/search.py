@@ -236,10 +236,10 @@ def drop_terms(scores: Scores) -> Iterator[Model]:
     names = sorted((name for name, term in fit.model.terms.items() if term.is_optional), key=strength)
     yield from (without(fit, name) for name in names[:_DROPS])
 
-# %% ../../nbs/smoothing/07_search.ipynb #de0e00fa
-SERIAL_START = np.array([0.5, 0.0])  # three quarters of the variance, at the middle of the memory's range
-_SLIGHT_SERIAL = np.array([0.0, -0.5])
-_WINDOW_START = np.array([0.0, -0.7, -0.7])
+# %% ../../nbs/smoothing/07_search.ipynb #16bf61cd
+SERIAL_START = np.array([-0.5, -0.5])  # most of the variance, at the middle of the memory's range
+_SLIGHT_SERIAL = np.array([-0.5, -1.2])
+_WINDOW_START = np.array([-0.5, -1.3, -0.7])
 _SHORTEST_SWING = 2.5  # rows; a spline that followed shorter ones would interpolate
 _KNOTS_A_SWING = 1.5
 _STRONG = 3  # the serial noise's power at low frequencies, over the white noise's
