@@ -34,7 +34,7 @@ def scale_basis(places: Array, others: Array, is_circle: bool = False) -> Array:
 def scale_columns(standardised: Array) -> Array:
     return _SCALE_SD * np.arcsinh(standardised)
 
-# %% ../../nbs/noise/01_model.ipynb #f679a7c4
+# %% ../../nbs/noise/01_model.ipynb #4bb5a6c3
 LONGEST_MEMORY = 0.1  # of the range of a single series
 _SHORTEST_MEMORY = 1 / 4  # of the usual gap: neighbours are then correlated by 0.02
 _SHORTEST_IN_WINDOW = 1 / 50  # which correlates neighbouring averages as little
@@ -42,7 +42,7 @@ _WHITE_IN_WINDOW = 0.01  # the most; any more would let a smooth trend pass for 
 _MOST_NONLINEAR = 0.5  # beyond this, the second-order term would be the leading one
 _LEAST_WHITE = 1e-9  # keeps the covariance invertible
 _WINDOW_LENGTHS = 30  # the usual number on offer
-_SERIAL_MEANS = np.array([1.2, 0.6, 0])  # so that the typical series is nearly AR(1)
+_SERIAL_MEANS = np.array([1.2, 1.3, 0])  # so that the typical series is nearly AR(1)
 _AGAINST_WHITE = 4  # odds: errors in time are usually dependent, and a short series can hide that
 _EFFECT_SD = 3  # of the log variance of a random effect
 
@@ -70,7 +70,7 @@ class NoiseModel:
         white = np.cos(np.pi / 2 * share) ** 2 * (_WHITE_IN_WINDOW if self.window else 1) + _LEAST_WHITE
         longest = LONGEST_MEMORY if self.layout.groups is None else 1.0
         shortest = min(self.layout.gap * (_SHORTEST_IN_WINDOW if self.window else _SHORTEST_MEMORY), longest)
-        memory = shortest * (longest / shortest) ** np.sqrt(1 - np.cbrt(1 - length))
+        memory = shortest * (longest / shortest) ** np.sqrt(1 - (1 - length) ** (1 / 6))
         if self.window:
             nonlinear = _MOST_NONLINEAR * np.sin(np.pi / 2 * of_window[0]) ** 2
             return Noise(white, 1 - white, 0.0, memory, self.window, nonlinear=nonlinear)
