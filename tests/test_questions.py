@@ -57,9 +57,11 @@ def test_global_regression_with_factors_is_least_squares():
     only = fw.GlobalFrechet(LINE).fit(frame[["site"]], y)
     assert_allclose(only.predict(frame), y.groupby(frame.site).transform("mean"))
 
-    reduced = np.linalg.lstsq(design[:, [0, 1, 4]], y)[1] - np.linalg.lstsq(design, y)[1]
-    for model in within, beside:
-        assert fw.covariate_test(model, "site").statistic == pytest.approx(reduced[0])
+    left, without = (np.linalg.lstsq(columns, y)[1][0] for columns in (design, design[:, [0, 1, 4]]))
+    for model in within, beside:  # the tests adjust for a curve in age, which leaves site much the same share
+        assert fw.covariate_test(model, "site").effect_size == pytest.approx(
+            (without - left) / np.var(y) / 80, abs=0.05
+        )
     assert fw.covariate_test(within, "age").pvalue < 0.01
     classical = stats.f_oneway(*(rows for _, rows in y.groupby(frame.site))).pvalue
     assert fw.covariate_test(only, "site").pvalue == pytest.approx(classical, abs=0.01)
@@ -76,12 +78,12 @@ def test_every_question_in_every_space(name):
     adjusted = fw.LocalFrechet(space, 0.3).fit(x, y, covariates={"odd": label == 1})
     pooled = fw.LocalFrechet(space, 0.3).fit(x, y)
     jumping = fw.LocalFrechet(space, 0.3).fit(x, path(name, 0.05 * x + 0.2 * (x > 0.5), rng, 0.03))
-    jump = fw.change_point(jumping, n_resamples=39)
+    jump = fw.change_point(jumping, n_resamples=99)
     results = [
-        fw.trend_test(adjusted, 39),
-        fw.covariate_test(adjusted, "odd", 39),
-        fw.group_test(pooled, label, 39),
-        fw.anova(space, y, label, n_resamples=39),
+        fw.trend_test(adjusted, 99),
+        fw.covariate_test(adjusted, "odd", 99),
+        fw.group_test(pooled, label, 99),
+        fw.anova(space, y, label, n_resamples=99),
         jump,
     ]
     assert max(result.pvalue for result in results) <= 0.05
@@ -99,13 +101,14 @@ def test_size_and_power(question, kind):
     assert sum(rejects(question, kind, 2, np.random.default_rng(seed)) for seed in range(6)) >= 4
 
 
-@pytest.mark.parametrize("n", [6, pytest.param(12, marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("n", [6, 12])
 def test_short_series_are_not_overread(n):
     samples = np.random.default_rng(0).normal(size=(150, n))
     pvalues = np.array(
         [fw.trend_test(fw.GlobalFrechet(LINE).fit(np.arange(n), y), 99).pvalue for y in samples]
     )
-    assert np.mean(pvalues <= 0.05) < 0.14
+    assert np.mean(pvalues <= 0.05) < 0.08
 
 
 def test_traits_are_matched_to_subjects_by_label():

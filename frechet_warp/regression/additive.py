@@ -71,7 +71,7 @@ class AdditiveRegression(BasisRegression):
         ]
         return replace(self, solution=self.posterior.solution_of(models), effects=None)
 
-# %% ../../nbs/regression/06_additive.ipynb #43dac6dc
+# %% ../../nbs/regression/06_additive.ipynb #9f10875f
 def _part(term: Term) -> Hashable:
     "The name under which a term is shown: 'season', or else the number of its column."
     return "season" if isinstance(term, Season) else term.column
@@ -85,6 +85,7 @@ class TermRegression(AdditiveRegression):
     part: Hashable
     column: int
     held: Array  # the rows over which the other terms are averaged
+    cycle: float | None  # the length after which the term repeats
 
     @classmethod
     def within(cls, whole: AdditiveRegression, part: Hashable, held: Array) -> TermRegression:
@@ -92,7 +93,10 @@ class TermRegression(AdditiveRegression):
         sample = whole.sample
         predictors = Predictors([sample.predictors.axes[column]], None)
         alone = replace(sample, x=sample.x[:, [column]], predictors=predictors, coding=None)
-        return cls(alone, whole.solution, whole.posterior, whole, part, column, held)
+        terms = whole.posterior.models[0].terms.values()
+        repeats = part == "season" and not any(isinstance(term, Season) and term.drifts for term in terms)
+        cycle = max(whole.posterior.periods) if repeats else None
+        return cls(alone, whole.solution, whole.posterior, whole, part, column, held, cycle)
 
     def estimand(self, posterior: Posterior, targets: Array, held: Array | None = None) -> Estimand:
         rows = np.tile(self.held.mean(axis=0), (len(targets), 1))
@@ -113,10 +117,7 @@ class TermRegression(AdditiveRegression):
 
     @property
     def period(self) -> float | None:
-        drifts = any(
-            isinstance(term, Season) and term.drifts for term in self.posterior.models[0].terms.values()
-        )
-        return max(self.posterior.periods) if self.part == "season" and not drifts else None
+        return self.cycle
 
     @property
     def object_posterior(self) -> Posterior:
@@ -141,7 +142,7 @@ class TermRegression(AdditiveRegression):
         )
 
     def suited_to(self, numbers: Sample) -> AdditiveRegression:
-        return self.within(self.whole.suited_to(numbers), self.part, self.held)
+        return replace(self.within(self.whole.suited_to(numbers), self.part, self.held), cycle=self.cycle)
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_average"}

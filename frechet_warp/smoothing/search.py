@@ -40,8 +40,9 @@ from ..spaces.rows import indicators, row_dot
 
 # %% auto #0
 __all__ = ['MOST_COLUMNS', 'Move', 'FEWEST_TIMES', 'add_jump', 'add_turn', 'SERIAL_START', 'State', 'settled', 'add_change',
-           'add_peak', 'add_season', 'round_periods', 'swap_drift', 'add_replicates', 'without', 'with_best_trend',
-           'drop_terms', 'as_white', 'swap_noise', 'segment', 'swap_window', 'swap_splines', 'Search']
+           'add_peak', 'add_season', 'shorten_periods', 'round_periods', 'swap_drift', 'add_replicates', 'without',
+           'with_best_trend', 'drop_terms', 'as_white', 'swap_noise', 'segment', 'swap_window', 'swap_splines',
+           'Search']
 
 # %% ../../nbs/smoothing/07_search.ipynb #d669935d
 MOST_COLUMNS = 400  # of one term; the cost of a fit grows with their square
@@ -124,7 +125,7 @@ def settled(fit: Fit, rival: float, may_lead: bool) -> tuple[Scores, Optimum]:
             break
     return scores, optimum
 
-# %% ../../nbs/smoothing/07_search.ipynb #c2f6315e
+# %% ../../nbs/smoothing/07_search.ipynb #a55ecb9b
 Move = Callable[[Scores], Iterator[Model]]
 _MOST_FOUND = 40  # terms; a series that needs more is better described by its noise
 FEWEST_TIMES = 5  # for a change: two on each side, and one to spare
@@ -163,22 +164,34 @@ def _log_range(fit: Fit) -> float:
     return max(np.log(1 / (2 * fit.data.gap * FEWEST_CYCLES)), 1)
 
 
+def _found_season(fit: Fit, cycles: float, strongest: int = 1) -> Season:
+    return Season(
+        name=("season", round(cycles)),
+        cycles=cycles,
+        spread=cycles * _log_range(fit) / np.sqrt(2 * np.pi),  # of a normal prior with the same density
+        harmonics=min(max(FIRST_HARMONICS, 2 * strongest), _visible_harmonics(fit, cycles)),
+        price=TERM_PRICE,
+        is_optional=True,
+    )
+
+
 def add_season(scores: Scores, stiff: Scores | None = None) -> Iterator[Model]:
     "The best season; or the best that a `stiff` fit shows, whose trend cannot have taken it up."
     if found := best_cycles(stiff or scores):
         cycles, strongest, variance = found
-        # That of a normal prior with the same density.
-        spread = cycles * _log_range(scores.fit) / np.sqrt(2 * np.pi)
-        season = Season(
-            name=("season", round(cycles)),
-            cycles=cycles,
-            spread=spread,
-            harmonics=min(max(FIRST_HARMONICS, 2 * strongest), _visible_harmonics(scores.fit, cycles)),
-            price=TERM_PRICE,
-            is_optional=True,
-        )
-        models = _with_new(scores.fit, season, variance)
+        models = _with_new(scores.fit, _found_season(scores.fit, cycles, strongest), variance)
         yield from (with_best_trend(scores.fit, model) if stiff else model for model in models)
+
+
+def shorten_periods(scores: Scores) -> Iterator[Model]:
+    "The strongest harmonic of a season in its place, since another season may have taken over the rest."
+    fit = scores.fit
+    for name, term in fit.model.terms.items():
+        if isinstance(term, Season) and term.is_optional:
+            own = fit.coefficients[fit.slices[name]][: 2 * term.harmonics]
+            if order := int(row_dot(own, own).reshape(-1, 2).sum(axis=1).argmax()):
+                shorter = replace(_found_season(fit, (order + 1) * term.cycles), drifts=term.drifts)
+                yield fit.model.without(name).with_term(shorter)
 
 
 def round_periods(scores: Scores) -> Iterator[Model]:
