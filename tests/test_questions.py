@@ -73,7 +73,7 @@ def test_every_question_in_every_space(name):
     space = SPACES[name][0]
     rng = np.random.default_rng(0)
     x = np.linspace(0, 1, 50)
-    label = np.arange(50) % 2
+    label = rng.permutation(50) % 2  # in strict alternation it would be confounded with a season
     y = path(name, 0.1 * x + 0.15 * label, rng, 0.03)
     adjusted = fw.LocalFrechet(space, 0.3).fit(x, y, covariates={"odd": label == 1})
     pooled = fw.LocalFrechet(space, 0.3).fit(x, y)

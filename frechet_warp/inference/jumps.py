@@ -72,7 +72,7 @@ def _null_draws(null: Fit, change: Change, count: int, seed: int, n_jobs: int | 
     summary = partial(_log_bayes_factors, ratios, dimension)
     return run_draws([(draw, count)], (*root.shape, len(sds)), summary, seed, n_jobs)
 
-# %% ../../nbs/inference/08_change_point.ipynb #05933442
+# %% ../../nbs/inference/08_change_point.ipynb #62a09a85
 def _share_of(data: Data, change: Change) -> float:
     "The variance that a `change` of size one adds to a line, over that of the responses."
     return np.sum(Null.of(data.rows).residuals(change.columns(data.rows)) ** 2) / np.sum(centred(data.y) ** 2)
@@ -100,6 +100,8 @@ class _Changes:
         check_level(level)
         result = tested_regression(model, n_resamples)
         sample = result.sample
+        if not sample.options.seeks_jumps:  # the fit's trend and noise may have taken them up
+            sample = replace(sample, options=replace(sample.options, seeks_jumps=True))
         self.axis = sample.predictors.axes[0]
         if result.period:
             raise ValueError(
@@ -113,7 +115,7 @@ class _Changes:
         self.posterior = sample.posterior if is_flat else sample.learn(vectors_of(result, sample.sketch))
         self.level = level
         self.draws = n_resamples, seed_of(random_state), n_jobs
-        self.moves = replace(sample.options, jumps=None).moves(self.posterior.data)
+        self.moves = sample.options.moves(self.posterior.data)
         fit = Fit(self.posterior.data, self.posterior.optima[0].model)
         search = Search()
         self.best = search.climb(search.visit(fit, fit.model), [add_turn, *self.moves])

@@ -147,7 +147,7 @@ class TermRegression(AdditiveRegression):
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_average"}
 
-# %% ../../nbs/regression/06_additive.ipynb #35eba932
+# %% ../../nbs/regression/06_additive.ipynb #93ef35a7
 _MOST_PREDICTORS = 40
 _MOST_CURVES = 60  # beyond this, each would have too few knots
 
@@ -172,10 +172,10 @@ def _read_periods(period: Any, axis: Axis, time: Array) -> tuple[float, ...] | N
     return periods
 
 
-def _read_jumps(jumps: Any, axis: Axis, time: Array) -> tuple[float, ...] | None:
-    if _is_auto(jumps):
-        return None
-    places = axis.read(_listed(jumps), "jumps") if _listed(jumps) else np.empty(0)
+def _read_jumps(jumps: Any, axis: Axis, time: Array) -> tuple[float, ...]:
+    if _is_auto(jumps) or not _listed(jumps):
+        return ()
+    places = axis.read(_listed(jumps), "jumps")
     problem = (
         f"has no data on one side; give times after {axis.write(time[0])} and up to {axis.write(time[-1])}"
     )
@@ -204,7 +204,12 @@ def _read_options(sample: Sample, period: Any, jumps: Any) -> Options:
     periods = _read_periods(period, predictors.axes[0], sample.x[:, 0])
     places = _read_jumps(jumps, predictors.axes[0], sample.x[:, 0])
     options = replace(
-        sample.options, periods=periods, jumps=places, smooth=smooth, factors=tuple(factors.values())
+        sample.options,
+        periods=periods,
+        jumps=places,
+        seeks_jumps=_is_auto(jumps),
+        smooth=smooth,
+        factors=tuple(factors.values()),
     )
     if places and options.circle(np.ptp(sample.x[:, 0])):
         raise ValueError(

@@ -52,18 +52,17 @@ from ..spaces.rows import row_dot
 # %% auto #0
 __all__ = ['Options', 'learn']
 
-# %% ../../nbs/smoothing/09_learning.ipynb #3b75b855
+# %% ../../nbs/smoothing/09_learning.ipynb #25fa2026
 @dataclass(frozen=True)
 class Options:
     "What the user has said of the model, in the units of the data. `None` leaves a thing to be found."
 
     periods: tuple[float, ...] | None = None
-    jumps: tuple[float, ...] | None = None
+    jumps: tuple[float, ...] = ()
+    seeks_jumps: bool = True  # beside those that are given
     block: float | None = None  # within which errors are dependent
     smooth: int = 1  # the number of leading columns that get a spline; the others are linear
-    factors: tuple[
-        tuple[int, ...], ...
-    ] = ()  # the indicators of each factor whose levels get their own curves
+    factors: tuple[tuple[int, ...], ...] = ()  # the indicators of those whose levels get their own curves
 
     def circle(self, span: float) -> float | None:
         "The length of the circle on which time lies, if its `span` is no more than a period."
@@ -72,7 +71,7 @@ class Options:
 
     def moves(self, data: Data) -> list[Move]:
         "Those that the options allow, in the order in which they are tried."
-        may_jump = self.jumps is None and not data.circle
+        may_jump = self.seeks_jumps and not data.circle
         may_swap = self.block is None and data.layout.gap > 0
         allowed: dict[Move, bool] = {
             round_periods: True,
@@ -89,7 +88,7 @@ class Options:
         }
         return [move for move, is_allowed in allowed.items() if is_allowed]
 
-# %% ../../nbs/smoothing/09_learning.ipynb #451af5e8
+# %% ../../nbs/smoothing/09_learning.ipynb #65c91d1a
 _STIFF_CELLS = 6  # too few to follow a season
 _FIRST_CELLS = 32
 _SHARED_CELLS = 120  # among all splines, when there are several
@@ -130,10 +129,7 @@ def _given_terms(data: Data, options: Options) -> list[Term]:
             for by in options.factors
             if is_circle
         ),
-        *(
-            Change(name=("given jump", at), shape="jump", place=(at - origin) / span)
-            for at in options.jumps or ()
-        ),
+        *(Change(name=("given jump", at), shape="jump", place=(at - origin) / span) for at in options.jumps),
     ]
 
 
