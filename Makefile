@@ -17,10 +17,10 @@ test: $(VENV)/has-dev,examples,dask
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(QUIET) $(BIN)/nbdev-test --skip-folder-re '^([_.]|tutorials|theory)' --flags "$(FLAGS)"
-	$(QUIET) $(BIN)/pytest -q -n auto
+	$(QUIET) $(BIN)/pytest -q -n auto --dist worksteal
 
 test-slow: $(VENV)/has-dev $(VENV)/has-examples
-	$(QUIET) $(BIN)/pytest -q -n auto -m slow
+	$(QUIET) $(BIN)/pytest -q -n auto --dist worksteal -m slow
 	$(QUIET) $(BIN)/nbdev-test nbs/tutorials --flags "$(FLAGS)"
 	$(QUIET) $(BIN)/nbdev-test nbs/theory
 
@@ -57,6 +57,7 @@ studies: $(VENV)/has-examples
 	$(BIN)/python benchmarks/prediction.py
 	$(BIN)/python benchmarks/intervals.py
 	$(BIN)/python benchmarks/questions.py
+	$(BIN)/python benchmarks/levels.py
 
 docs: $(VENV)/has-dev $(VENV)/has-examples
 	@command -v quarto >/dev/null || { echo "The manual needs Quarto on the PATH. Get it from https://quarto.org/docs/get-started/ or with: conda install -c conda-forge quarto"; exit 1; }
