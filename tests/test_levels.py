@@ -27,7 +27,7 @@ def five_against_a_hundred(rng):
 
 def one_flagged_year(rng):
     flag = {"flag": np.arange(40) == rng.integers(40)}
-    model = fw.GlobalFrechet(LINE, block=None).fit(np.arange(40), rng.normal(size=40), covariates=flag)
+    model = fw.LocalFrechet(LINE).fit(np.arange(40), rng.normal(size=40), covariates=flag)
     return fw.covariate_test(model, "flag", 99).pvalue <= 0.05
 
 
@@ -46,16 +46,16 @@ def sliding_windows(rng):
 
 def paired_difference(rng):
     """Each of 15 countries has a gap of its own between two curves. On average there is none."""
-    country, sex, year = np.indices((15, 2, 8)).reshape(3, -1)
-    y = np.sin(year / 3) + rng.normal(size=(15, 2))[country, sex] + 0.05 * rng.normal(size=240)
-    result = fw.group_test(fw.LocalFrechet(LINE, 2).fit(year, y, groups=country), sex, 99)
+    country, sex, year = np.indices((15, 2, 20)).reshape(3, -1)
+    y = np.sin(year / 6) + rng.normal(size=(15, 2))[country, sex] + 0.05 * rng.normal(size=600)
+    result = fw.group_test(fw.LocalFrechet(LINE).fit(year, y, groups=country), sex, 99)
     return not holds(result.difference_band(float), 0)
 
 
 def band_on_twenty_rows(rng):
-    x = np.sort(rng.uniform(size=20))
-    model = fw.LocalFrechet(LINE).fit(x, np.sin(4 * x) + 0.3 * rng.normal(size=20))
-    return not holds(fw.bootstrap(model, 99).functional_band(float, x), np.sin(4 * x))
+    x = np.linspace(0, 1, 20)
+    model = fw.LocalFrechet(LINE, block=None).fit(x, np.sin(6 * x) + 0.3 * rng.normal(size=20))
+    return not holds(fw.bootstrap(model, 99).functional_band(float, x), np.sin(6 * x))
 
 
 @pytest.mark.parametrize(
