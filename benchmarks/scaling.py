@@ -18,6 +18,23 @@ def regression(scenario, n):
     return lambda: fw.LocalFrechet(scenario.space).fit(*data).predict(np.linspace(0, 1, 100))
 
 
+def seasons_and_jumps(n):
+    t = np.arange(n)
+    y = (
+        np.sin(3 * t / n)
+        + np.sin(np.pi * t / 6)
+        + 2 * (t > 0.6 * n)
+        + np.random.default_rng(0).normal(size=n)
+    )
+    return partial(fw.AdditiveFrechet(fw.Euclidean()).fit, t, y)
+
+
+def wide_objects(entries):
+    rng = np.random.default_rng(0)
+    model = fw.LocalFrechet(fw.Euclidean()).fit(rng.uniform(size=200), rng.normal(size=(200, entries)))
+    return partial(by_halves, model, 1)
+
+
 def warping(n):
     return partial(fw.TemplateWarping(fw.Wasserstein(), n_jobs=1).fit, *many_subjects(n))
 
@@ -75,6 +92,7 @@ rows = []
 for name, make, sizes in [
     ("fit, distributions", partial(regression, distributions), [500, 5000, 50_000, 500_000]),
     ("fit, directions", partial(regression, directions), [5000, 50_000]),
+    ("additive fit, a season and a jump", seasons_and_jumps, [2000, 20_000, 200_000]),
     ("fit with covariates", adjusted, [1000, 10_000]),
     ("predict at every row, distributions", partial(at_every_row, predict, distributions), [5000, 50_000]),
     ("predict at every row, directions", partial(at_every_row, predict, directions), [5000, 50_000]),
@@ -83,6 +101,7 @@ for name, make, sizes in [
     ("trend_test", partial(question, fw.trend_test), [1000, 10_000]),
     ("covariate_test", partial(question, partial(fw.covariate_test, covariate="site")), [1000, 10_000]),
     ("group_test", partial(question, by_halves), [1000, 10_000]),
+    ("group_test of 200 rows, by entries", wide_objects, [5000, 50_000]),
     ("change_point", partial(question, fw.change_point), [1000, 10_000]),
     ("anova", analysis_of_variance, [1000, 10_000]),
     ("template warping", warping, [100, 1000, 10_000]),

@@ -45,9 +45,9 @@ def sliding_windows(rng):
 
 
 def paired_difference(rng):
-    """Each of 15 countries has a gap of its own between two curves. On average there is none."""
-    country, sex, year = np.indices((15, 2, 20)).reshape(3, -1)
-    y = np.sin(year / 6) + rng.normal(size=(15, 2))[country, sex] + 0.05 * rng.normal(size=600)
+    """Each of ten countries has a gap of its own between two curves. On average there is none."""
+    country, sex, year = np.indices((10, 2, 12)).reshape(3, -1)
+    y = np.sin(year / 4) + rng.normal(size=(10, 2))[country, sex] + 0.2 * rng.normal(size=240)
     result = fw.group_test(fw.LocalFrechet(LINE).fit(year, y, groups=country), sex, 99)
     return not holds(result.difference_band(float), 0)
 
@@ -62,11 +62,11 @@ def band_on_twenty_rows(rng):
     ("is_wrong", "count"),
     [
         (five_against_a_hundred, 25),
-        (one_flagged_year, 12),
+        (one_flagged_year, 20),
         (rare_events, 60),
         (few_wide_objects, 400),
         (sliding_windows, 4),
-        (paired_difference, 4),
+        (paired_difference, 5),
         (band_on_twenty_rows, 40),
     ],
 )
