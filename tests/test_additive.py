@@ -10,6 +10,7 @@ from examples import SPACES, distances, path
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy import stats
 from scipy.optimize import minimize
 from scipy.signal import lfilter
 from series import PARTS, series
@@ -45,7 +46,7 @@ def test_a_season_and_a_jump_are_found_in_objects(kind):
     assert model.period_ == pytest.approx(12, rel=0.005)
     assert_array_equal(model.jumps_, [109.5])
     assert np.mean(space.distance(model.predict(MONTHS), truth)) < 0.5 * np.mean(space.distance(y, truth))
-    lower, upper = fw.bootstrap(model.term("season"), 199).maximum_interval(functional, interval=(0, 12))
+    lower, upper = fw.bootstrap(model.term("season"), 199).maximum_interval(functional)
     assert 1.5 < lower < 3 < upper < 4.5
     band = fw.bootstrap(model, 199).functional_band(functional, MONTHS)
     assert np.mean((band.lower <= functional(truth)) & (functional(truth) <= band.upper)) > 0.97
@@ -138,7 +139,10 @@ def test_two_seasons_and_a_drift():
     truth = np.sin(2 * np.pi * t / 7) + (1 + t / 350) * np.sin(2 * np.pi * t / 51.4)
     model = fit(t, truth + 0.5 * rng.normal(size=700))
     assert_allclose(model.period_, [51.4, 7], rtol=0.005)
-    assert error(model, t, truth) < 0.1 and model.term("season").range == (0, 699)
+    assert error(model, t, truth) < 0.1
+    assert model.terms_ == ["trend", "season", "season 2"]
+    for name, period in ("season", 51.4), ("season 2", 7):
+        assert fw.locate_maximum(model.term(name), float).location == pytest.approx(period / 4, rel=0.1)
 
 
 def test_a_circle_has_no_special_place():
@@ -346,7 +350,7 @@ Y = monthly()[0]
         (lambda: fit(MONTHS, Y).term("trend", {"sex": "f"}), "no column"),
         (lambda: fw.change_points(fit(MONTHS, Y, period=200)), "circle"),
         (lambda: fw.change_points(fit(MONTHS % 4, MONTHS % 4 + Y, jumps=None)), "only 4 values"),
-        (lambda: fw.bootstrap(fit(np.c_[MONTHS, Y[::-1]], Y)), "one term"),
+        (lambda: fw.bootstrap(fit(np.c_[MONTHS, Y[::-1]], Y)), "a term of"),
         (lambda: fw.plot_terms(fit(MONTHS, np.c_[Y, Y[::-1]])), "functional is needed"),
         (lambda: fw.plot_terms(fw.LocalFrechet(LINE, 5).fit(MONTHS, Y)), "AdditiveFrechet"),
     ],
@@ -354,3 +358,67 @@ Y = monthly()[0]
 def test_bad_input(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_rare_events_are_no_wild_values():
+    x = np.arange(200)
+    model = fit(x, np.isin(x, [20, 70, 120, 185]) * 1.0)
+    assert model.predict(x).mean() == pytest.approx(0.02, abs=0.002)
+    assert model.noise_.white == pytest.approx(0.02, rel=0.1)
+    assert fw.bootstrap(model, 99).functional_band(float, [100]).upper > stats.beta.ppf(0.975, 5, 196)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_runs_of_equal_counts_are_no_jumps(seed):
+    rng = np.random.default_rng(seed)
+    x = np.arange(200)
+    assert len(fit(x, rng.binomial(1, np.where(x < 100, 0.02, 0.5))).jumps_) <= 1
+
+
+def test_a_turn_may_lie_on_an_observation():
+    x = np.arange(60)
+    table = fw.change_points(fit(x, abs(x - 30) + 0.1 * np.random.default_rng(3).normal(size=60)))
+    assert list(table.kind) == ["turn"] and table.location[0] == pytest.approx(30, abs=0.15)
+
+
+def test_a_weak_jump_does_not_stand_in_for_a_strong_one():
+    x = np.arange(100)
+    y = 50 * (x >= 30) + 2.5 * (x >= 70) + np.random.default_rng(0).normal(size=100)
+    strongest = fw.change_point(fit(x, y))
+    assert strongest.location == 29.5 and strongest.statistic > 20 and strongest.pvalue == 0.001
+
+
+def test_a_level_has_a_season_and_a_jump_of_its_own():
+    frame = pd.DataFrame({"month": np.tile(np.arange(96), 2), "arm": np.repeat(["control", "treated"], 96)})
+    wave = np.sin(np.pi * frame.month / 6)
+    truth = wave + (frame.arm == "treated") * (wave + 3 * (frame.month >= 60))
+    y = truth + 0.2 * np.random.default_rng(0).normal(size=192)
+    model = fit(frame, y)
+    assert list(model.jumps_) == [59.5] and error(model, frame, truth) < 0.08
+    result = fw.group_test(fit(frame.month, y), frame.arm, 99)
+    band = result.difference_band(float)
+    away = abs(band.grid - 59.5) > 0.5
+    difference = np.sin(np.pi * band.grid / 6) + 3 * (band.grid > 59.5)
+    assert result.pvalue < 0.05 and np.median(band.upper - band.lower) < 1
+    assert ((band.lower < difference) & (difference < band.upper))[away].all()
+
+
+def test_a_large_local_difference_is_not_learnt_as_noise():
+    rng = np.random.default_rng(4)
+    hour = rng.uniform(0, 24, 200)
+    label = np.arange(200) % 2
+    y = 0.3 * rng.normal(size=200) + 20 * label * (abs(hour - 12) < 2)
+    assert fw.group_test(fw.LocalFrechet(LINE, 1).fit(hour, y), label, 99).pvalue < 0.05
+
+
+def test_twelve_months_make_a_year_and_a_growing_season_has_one_peak():
+    months = pd.date_range("1990-01-01", periods=144, freq="MS")
+    t = np.arange(144)
+    model = fit(
+        months, (1 + t / 72) * np.sin(np.pi * t / 6) + 0.3 * np.random.default_rng(0).normal(size=144)
+    )
+    assert model.period_ / pd.Timedelta("1D") == pytest.approx(365.25, abs=0.2)
+    lower, upper = fw.bootstrap(model.term("season"), 99).maximum_interval(float)
+    assert (
+        pd.Timestamp("1990-03-01") < lower < pd.Timestamp("1990-04-02") < upper < pd.Timestamp("1990-05-01")
+    )

@@ -209,7 +209,7 @@ def adjusted_for(**covariates):
         (lambda: MODEL.predict([0.5], {"site": "A"}), "lacks the columns"),
         (lambda: MODEL.score(FRAME.age, Y), "pass covariates="),
         (lambda: fw.covariate_test(MODEL, "sex"), "one of the fit's covariates"),
-        (lambda: fw.group_test(MODEL, FRAME.site), "column site.*groups compared"),
+        (lambda: fw.group_test(MODEL, FRAME.site), "groups compared.*column site"),
         (lambda: fw.group_test(MODEL, FRAME.age > 0.5), "share no stretch"),
         (lambda: fw.group_test(MODEL, FRAME.site[::-1]), "different orders"),
         (lambda: fw.anova(LINE, Y, np.arange(80) == 3), "True.* fewer than two rows"),

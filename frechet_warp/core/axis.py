@@ -55,7 +55,7 @@ def _days_of(length: Any) -> float:
         length = re.sub(r"(?<=[\d ])d\b", "D", length)
     return pd.Timedelta(length).total_seconds() / 86_400
 
-# %% ../../nbs/core/03_axis.ipynb #6cf5b878
+# %% ../../nbs/core/03_axis.ipynb #c5a5a01e
 @dataclass(frozen=True)
 class Axis:
     """Translates times to floats and back: a float is (time - `origin` - `start`) / `unit`.
@@ -105,8 +105,10 @@ class Axis:
             value = _days_of(length) if is_duration else float(length)
         except (TypeError, ValueError):
             value = np.nan
-        if is_duration == (self.origin is None) or not 0 < value < np.inf:
-            duration = "duration in weeks or less (months and years vary in length), such as '30D'"
+        if is_duration == (self.origin is None) or length is True or not 0 < value < np.inf:
+            duration = (
+                "duration in weeks or less (months and years vary in length), such as '30D' or '365.25D'"
+            )
             wanted = f"number, in the units of {self.label}" if self.origin is None else duration
             raise ValueError(f"{name}={length!r} must be a positive {wanted}")
         return value / self.unit

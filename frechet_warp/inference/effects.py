@@ -89,7 +89,7 @@ def _squares_beyond(line: Design, white: Null, fitted: Array) -> float:
     residuals = white.residuals(fitted)
     return np.sum(residuals**2) - np.sum((line.contrasts(white).T @ residuals) ** 2)
 
-# %% ../../nbs/inference/05_effects.ipynb #29b329a4
+# %% ../../nbs/inference/05_effects.ipynb #e48fdb17
 @long_call()
 def trend_test(
     model: Fitted, n_resamples: int = 999, random_state: Seed = 0, n_jobs: int | None = -1
@@ -124,7 +124,7 @@ def trend_test(
     if not isinstance(result, GlobalRegression):
         variable, orders = smooth_columns(sample.x, _HIGHEST_ORDER, sample.options.periods or ())
         design = replace(line, variable=variable, orders=orders)
-        further = _squares_beyond(line, white, sample.vectors - posterior.residuals)
+        further = _squares_beyond(line, white, sample.vectors - sample.vectors[0] - posterior.residuals)
     (statistic,), (pvalue,) = tested(design, responses.vectors)
     warn_of_few_units(design, "the trend")
     if _has_interactions(result):
@@ -133,7 +133,7 @@ def trend_test(
         effect = effect_size(line, white, responses.vectors, further)
     return EffectTestResult(float(statistic), float(pvalue), effect, design, responses)
 
-# %% ../../nbs/inference/05_effects.ipynb #d0bac7d4
+# %% ../../nbs/inference/05_effects.ipynb #63164f3d
 def _columns_of(result: Regression, covariate: Hashable | list[Hashable]) -> Array:
     "The numbers of the columns of the sample's rows that belong to one covariate, or to several."
     sample = result.sample
@@ -146,7 +146,7 @@ def _columns_of(result: Regression, covariate: Hashable | list[Hashable]) -> Arr
     if not names or not all(name in known for name in names):
         raise ValueError(
             f"covariate={covariate!r} must be one of the fit's covariates, {known}, or a list of them; "
-            "for x, use trend_test"
+            "for x, use trend_test, and for a factor in x, fit without it and use group_test"
         )
     return np.flatnonzero([term in names for term in terms])
 

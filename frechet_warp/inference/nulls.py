@@ -60,13 +60,13 @@ class Null:
     def residuals(self, columns: Array) -> Array:
         return self.project(self.whiten(columns))
 
-# %% ../../nbs/inference/04_nulls.ipynb #eb0a8f6d
+# %% ../../nbs/inference/04_nulls.ipynb #a9707fef
 def _without(model: Model, tested: Collection[int]) -> Model:
     "`model` without its scale, and without whatever reads the `tested` columns of the rows."
     for name, term in model.terms.items():
         if isinstance(term, Linear) and (kept := [index for index in term.indices if index not in tested]):
             model = model.with_term(replace(term, indices=kept))
-        elif isinstance(term, Linear) or term.column in tested:
+        elif isinstance(term, Linear) or {term.column, *term.by} & set(tested):
             model = model.without(name)
     return model.with_noise(scale=0 * model.noise.scale)
 

@@ -98,7 +98,7 @@ class _Fitted(Summarised, RegressorMixin, BaseEstimator):
         tags.target_tags.multi_output = True
         return tags
 
-# %% ../../nbs/regression/03_base.ipynb #1955cfca
+# %% ../../nbs/regression/03_base.ipynb #33e1c81c
 class FrechetRegressor(_Fitted):
     "A Fréchet regression. A subclass's `fit` sets `result_`."
 
@@ -180,6 +180,6 @@ class FrechetRegressor(_Fitted):
         """
         errors, z, weights = self._squared_errors(x, y, covariates, sample_weight)
         variance = frechet_variance(self._result.sample.space, z, weights)
-        if not variance > 1e-24 * errors.max():
+        if not variance > 1e-24 * errors.max() or (z.dtype == float and (z == z[0]).all()):
             raise ValueError("y holds only one distinct point, so R² is undefined; use residuals")
         return float(1 - np.average(errors, weights=weights) / variance)

@@ -35,7 +35,7 @@ def _centiles(standard: Array, reference: Array) -> Array:
     ranks = reference.searchsorted(standard) + reference.searchsorted(standard, "right")
     return (ranks + 1) / 2 / (len(reference) + 1)
 
-# %% ../../nbs/regression/01_result.ipynb #5df83078
+# %% ../../nbs/regression/01_result.ipynb #47769c41
 @dataclass(frozen=True, eq=False)
 class Regression(ABC):
     "A `sample`, and a rule that gives its weights at any x."
@@ -124,6 +124,11 @@ class Regression(ABC):
         return np.ptp(self.sample.x, axis=0)
 
     @property
+    def reach(self) -> Array:
+        "For each predictor, the length over which the fit carries on past the data."
+        return self.resolution
+
+    @property
     def period(self) -> float | None:
         "The length of the circle on which the first predictor lies, if it lies on one."
         return None
@@ -135,7 +140,7 @@ class Regression(ABC):
         check_size(len(targets) * sample.z[:1].size, "The prediction", f"pass {name} in parts")
         low = sample.x.min(axis=0)
         high = sample.x.max(axis=0)
-        margin = np.minimum(3 * self.resolution, (high - low) / 4)
+        margin = np.minimum(3 * self.reach, (high - low) / 4)
         margin[0] = np.inf if self.period else margin[0]
         if (far := ((targets < low - margin) | (targets > high + margin)).any(axis=1)).any():
             where = sample.predictors.describe(targets[far.argmax()])
@@ -212,8 +217,8 @@ class Regression(ABC):
         sample = self.sample
         if sample.x.shape[1] != 1:
             raise ValueError(
-                f"model has {sample.x.shape[1]} predictors; this needs a fit to one, with any others as covariates=, "
-                "or one term of an AdditiveFrechet"
+                f"model has {len(sample.predictors.as_coding().terms)} predictors; fit to one, with the others as "
+                "covariates= or as the labels of group_test; bands and extrema also take a term of an AdditiveFrechet"
             )
         ends = sample.x.min(), sample.x.max()
         if self.period:  # the circle is cut at a whole number of periods, unless that is among the data

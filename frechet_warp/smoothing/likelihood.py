@@ -26,14 +26,31 @@ from ..spaces.rows import row_dot
 # %% auto #0
 __all__ = ['Data', 'Model', 'consecutive', 'Fit', 'probes']
 
-# %% ../../nbs/smoothing/04_likelihood.ipynb #64603b0d
+# %% ../../nbs/smoothing/04_likelihood.ipynb #ff42a6ac
 _DITHER = 3e-4  # of the responses' spread about a line: a little above what a spline can resolve
 _LEAST_DITHER = 1e-7  # of their whole spread, and far above rounding
+_SAME_GAP = 0.125  # months differ by a tenth
+
+
+def _rounding_variance(values: Array) -> float:
+    distinct = np.unique(values.round(9))
+    if len(distinct) == 1:
+        return 0.0
+    next_door, two_apart = (np.sum((values[lag:] - values[:-lag]) ** 2) for lag in (1, 2))
+    white = np.clip(2 - two_apart / next_door, 0, 1)
+    return white * (1 - len(distinct) / len(values)) * np.median(np.diff(distinct)) ** 2 / 12
+
+
+def _dither(time: Array, y: Array, ranks: Array) -> Array:
+    line = np.vander(time, 2)
+    least = _DITHER * np.std(y - line @ np.linalg.lstsq(line, y)[0]) + _LEAST_DITHER
+    variance = least**2 + _rounding_variance(y[ranks.argsort(), 0])
+    return np.sqrt(variance) * (-1.0) ** np.bitwise_count(ranks & ranks >> 1)
 
 
 @dataclass(frozen=True, eq=False)
 class Data:
-    "The scaled `rows` (n, c), whose last column is one, and the scaled responses `y` (n, d), sorted by time."
+    "The scaled `rows` (n, c), which end in a one, and responses `y` (n, d), which end in the dither; sorted by time."
 
     rows: Array
     y: Array
@@ -51,9 +68,7 @@ class Data:
         span = np.ptp(rows, axis=0) + 1e-300
         scaled = np.column_stack([(rows - origin) / span, np.ones(len(rows))])
         ranks = np.lexsort([row_dot(y, y), scaled[:, 0]]).argsort()
-        line = np.vander(scaled[:, 0], 2)
-        dither = _DITHER * np.std(y - line @ np.linalg.lstsq(line, y)[0]) + _LEAST_DITHER
-        dithered = y + dither * np.random.default_rng(0).normal(size=y.shape)[ranks]
+        dithered = np.column_stack([y, _dither(scaled[:, 0], y, ranks)])
         return cls(
             scaled, dithered, Layout(scaled[:, 0].copy(), weights, series, groups), origin, span, ranks
         )
@@ -76,8 +91,9 @@ class Data:
 
     @cached_property
     def gap(self) -> float:
-        "The median distance between them."
-        return float(np.median(np.diff(self.times)))
+        "The usual distance between them: the mean of those near the median, so that twelve months make a year."
+        gaps = np.diff(self.times)
+        return float(gaps[abs(gaps / np.quantile(gaps, 0.5, method="lower") - 1) < _SAME_GAP].mean())
 
 # %% ../../nbs/smoothing/04_likelihood.ipynb #e4ff2492
 _MANY_CHANGES = 6  # the k-th jump, turn or peak is k times as likely as the first, up to this

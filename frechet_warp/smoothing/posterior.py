@@ -93,7 +93,7 @@ def _detail(term: Term, freedom: Array, count: int) -> float:
         density = freedom.sum() * (term.cycles if isinstance(term, Season) else 1)
     return np.sqrt(2 * np.pi) * density
 
-# %% ../../nbs/smoothing/08_posterior.ipynb #072a330b
+# %% ../../nbs/smoothing/08_posterior.ipynb #193940a1
 _DOUBT = 0.02  # with more than this probability of white noise, serial noise is allowed for but not reported
 
 
@@ -141,21 +141,15 @@ class Posterior:
         "The posterior mean (k, d) of an estimand whose weights sum to one."
         return self.level + self.design(estimand) @ np.vstack(list(self.coefficients.values()))
 
-    def solution_of(self, models: list[Model]) -> Array:
-        "The matrix that takes any responses to the coefficients of the `design`, if `models` stand for `self.models`."
-        fits = (Fit(self.data, model) for model in progress(models, "weighing"))
-        sums = _summed(fits, self.probabilities, Fit.operator)
+    @cached_property
+    def solution(self) -> Array:
+        "The matrix that takes any responses to the coefficients of the `design`."
+        fits = (Fit(self.data, model) for model in progress(self.models, "weighing"))
+        parts = _summed(fits, self.probabilities, Fit.operator)
         count = len(self.data.y)
-        parts = {
-            term: sums.get(term, np.zeros((len(values), count))) for term, values in self.coefficients.items()
-        }
         for term, part in parts.items():  # rounding must not keep the weights from summing to one
             part += ((term.name == "constant") - part.sum(axis=1, keepdims=True)) / count
         return np.vstack(list(parts.values()))
-
-    @cached_property
-    def solution(self) -> Array:
-        return self.solution_of(self.models)
 
     def average(self, of: Callable[[Optimum], float]) -> float:
         "The posterior mean of a property of the models."
@@ -216,7 +210,9 @@ class Posterior:
         white = [len(model.noise.serial) == 0 for model in self.models]
         model = self.models[white.index(True) if self.probabilities @ white > _DOUBT else 0]
         noise = model.noise.noise
-        variance = self.unit**2 * Fit(self.data, model).variance
+        fit = Fit(self.data, model)
+        dither = np.sum(fit.innovations[:, -1] ** 2) / np.sum(fit.innovations**2)
+        variance = self.unit**2 * fit.variance * (1 - dither)
         scaled = variance * np.mean(model.noise.scales**2)
         span = self.data.span[0]
         units = [scaled, scaled, variance, span * bool(noise.fading), span, variance / span**2, 1]
@@ -250,5 +246,5 @@ class Posterior:
         for model in progress(self.drawn_models, "drawing models"):
             fit = Fit(self.data, model, fit)
             root = self.unit * np.sqrt(fit.variance) * fit.inverse_root.T
-            drawn.append(Drawn(list(model.terms.values()), self.unit * fit.coefficients, root))
+            drawn.append(Drawn(list(model.terms.values()), self.unit * fit.coefficients[:, :-1], root))
         return drawn

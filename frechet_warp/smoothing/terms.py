@@ -22,9 +22,9 @@ from ..spaces.rows import flatten
 
 # %% auto #0
 __all__ = ['TERM_PRICE', 'FIRST_HARMONICS', 'Prior', 'Term', 'Linear', 'halfway_ranks', 'place_knots', 'adaptive_parameters',
-           'Spline', 'Slopes', 'Season', 'Change', 'change_columns', 'Replicates', 'Peak']
+           'Spline', 'Slopes', 'Season', 'Change', 'Replicates', 'Peak']
 
-# %% ../../nbs/smoothing/03_terms.ipynb #0c02d1ec
+# %% ../../nbs/smoothing/03_terms.ipynb #3b0cc8bf
 TERM_PRICE = np.log(10)  # most series have no jump and no season, so each starts at odds of one to ten
 
 
@@ -46,6 +46,7 @@ class Term(ABC):
 
     name: Hashable
     column: int | None = 0
+    by: tuple[int, ...] = ()  # the indicators of a factor, if the term differs between its levels
     price: float = 0.0  # minus the log prior odds of this term, among the others like it
     is_optional: bool = False  # whether the search found it, and may drop it
 
@@ -92,7 +93,7 @@ def place_knots(distinct: Array, cells: int) -> Array:
         return distinct
     return np.interp(np.linspace(0, 1, cells + 1), halfway_ranks(distinct), distinct)
 
-# %% ../../nbs/smoothing/03_terms.ipynb #54e06558
+# %% ../../nbs/smoothing/03_terms.ipynb #f638a3a8
 _MEAN_ROUGHNESS = 7.0  # the log variance at which a spline's swings are about as large as the noise
 _ROUGHNESS_SD = 6.0  # wide enough for a straight line and for an interpolation
 _PROFILE_SD = 3.0  # of the log variance about its average
@@ -116,7 +117,6 @@ class Spline(Term):
     knots: Array
     first_knots: Array  # before any were added; the prior is a function of these alone
     is_adaptive: bool = False
-    by: tuple[int, ...] = ()
 
     @property
     def kind(self) -> Hashable:
@@ -172,18 +172,17 @@ class Spline(Term):
         return Prior(means, np.tile(loadings, (levels, 1)), ridge, ridge_loadings)
 
 
+def _levels(rows: Array, by: tuple[int, ...]) -> Array:
+    return np.column_stack([1 - rows[:, by].sum(axis=1), rows[:, by]])
+
+
 def _for_each_level(values: Array, rows: Array, by: tuple[int, ...]) -> Array:
-    if not by:
-        return values
-    levels = np.column_stack([1 - rows[:, by].sum(axis=1), rows[:, by]])
-    return flatten(levels[:, :, None] * values[:, None])
+    return flatten(_levels(rows, by)[:, :, None] * values[:, None]) if by else values
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Slopes(Term):
     "A slope in time for each level of the factor whose indicators are `by`."
-
-    by: tuple[int, ...]
 
     def columns(self, rows: Array) -> Array:
         return _for_each_level(rows[:, :1] - 0.5, rows, self.by)
@@ -192,7 +191,7 @@ class Slopes(Term):
     def prior(self) -> Prior:
         return _one_variance(len(self.by) + 1, 0.0, _ROUGHNESS_SD)
 
-# %% ../../nbs/smoothing/03_terms.ipynb #75690555
+# %% ../../nbs/smoothing/03_terms.ipynb #03cf0e35
 _SEASON_SD = 3.0  # of the log variance of the first harmonic
 _DECAY = 4.0  # as in a periodic cubic spline
 _DECAY_SD = 2.0  # a square wave has 2, and a train of pulses 0
@@ -208,7 +207,6 @@ class Season(Term):
     cycles: float
     spread: float = 0.0
     harmonics: int = FIRST_HARMONICS
-    by: tuple[int, ...] = ()  # as in a `Spline`
     drifts: bool = False
 
     @property
@@ -239,7 +237,7 @@ class Season(Term):
         )
         return Prior(-_DECAY * logs + _DRIFT_MEAN * is_drift, loadings)
 
-# %% ../../nbs/smoothing/03_terms.ipynb #5b8ccc83
+# %% ../../nbs/smoothing/03_terms.ipynb #b48c285e
 # Of the log variance: a jump of 3.5 times the noise, or such a rise in a sixth of the range.
 _CHANGE_MEANS = {"jump": 2.5, "turn": 6.0}
 _CHANGE_SD = 2.5
@@ -250,24 +248,33 @@ class Change(Term):
     "A jump or a turn at `place`; or a jump that lies between each two `edges` with the `probabilities`."
 
     shape: str
-    place: float
+    place: float = 0.0
+    gap: float = 0.0  # the width of the one in which a turn lies
+    level: int = 0  # of the factor `by`: the only one that changes
     edges: Array | None = None
     probabilities: Array | None = None
 
+    def affected(self, rows: Array) -> Array:
+        "One for each of the `rows` that it applies to, as a column."
+        return _levels(rows, self.by)[:, [self.level]]
+
+    def candidates(self, rows: Array, places: Array) -> Array:
+        "Its first column, if it lay at each of `places`."
+        past = rows[:, :1] - places
+        return self.affected(rows) * (past >= 0 if self.shape == "jump" else past.clip(0))
+
     def columns(self, rows: Array) -> Array:
         if self.edges is not None and self.probabilities is not None:
-            return np.interp(rows[:, :1], self.edges, np.r_[0, self.probabilities.cumsum()])
-        return change_columns(self.shape, rows[:, 0], np.array([self.place]))
+            return self.affected(rows) * np.interp(
+                rows[:, :1], self.edges, np.r_[0, self.probabilities.cumsum()]
+            )
+        column = self.candidates(rows, np.array([self.place]))
+        return column if self.shape == "jump" else np.hstack([column, column > 0])
 
     @cached_property
     def prior(self) -> Prior:
-        return _one_variance(1, _CHANGE_MEANS[self.shape], _CHANGE_SD)
-
-
-def change_columns(shape: str, time: Array, places: Array) -> Array:
-    "A jump or a turn at each of `places`; shape (len(time), len(places))."
-    past = time[:, None] - places
-    return 1.0 * (past >= 0) if shape == "jump" else past.clip(0)
+        shares = [1] if self.shape == "jump" else [1, self.gap**2 / 12]
+        return Prior(_CHANGE_MEANS[self.shape] + np.log(shares), np.full((len(shares), 1), _CHANGE_SD))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
