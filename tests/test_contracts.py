@@ -183,7 +183,14 @@ EXPECTED_FAILURES = {
 
 
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("model", [fw.LocalFrechet(LINE, 5.0), fw.GlobalFrechet(LINE)])
+@pytest.mark.parametrize(
+    "model",
+    [
+        fw.LocalFrechet(LINE, 5.0),
+        fw.GlobalFrechet(LINE),
+        pytest.param(fw.AdditiveFrechet(LINE), marks=pytest.mark.slow),
+    ],
+)
 def test_scikit_learns_checks(model):
     results = check_estimator(model, expected_failed_checks=EXPECTED_FAILURES, on_fail=None)
     assert [row["check_name"] for row in results if row["status"] == "failed"] == []
