@@ -136,3 +136,30 @@ def test_an_extremum_and_a_band_describe_the_curve_that_the_extremum_gives():
     assert low.value == pytest.approx(first(low.curve.at([low.location]))[0])
     assert low.value <= first(low.curve.at(x)).min()
     assert_allclose(fw.bootstrap(model, 99).functional_band(first, x).estimate, first(low.curve.at(x)))
+
+
+@pytest.mark.parametrize("estimator", [fw.LocalFrechet, fw.AdditiveFrechet])
+def test_a_groups_curve_has_its_own_band(estimator):
+    rng = np.random.default_rng(0)
+    x, dose = rng.uniform(size=(2, 120))
+    label = rng.integers(2, size=120)
+    y = (np.sin(4 * x) + 3 * label + dose)[:, None] + 0.3 * rng.normal(size=(120, 2))
+    curve = fw.group_test(estimator(LINE).fit(x, y, covariates={"dose": dose}), label, 39).curves[1]
+    boot = fw.bootstrap(curve, 99, covariates={"dose": 0})
+    band = boot.functional_band(lambda point: point[0], [0.4])
+    assert 3.5 < band.lower < np.sin(1.6) + 3 < band.upper < 4.5 and boot.band([0.4]) < 0.6
+
+
+def test_a_seasonal_difference_is_found_without_its_period():
+    t, label = np.indices((120, 2)).reshape(2, -1)
+    y = (1 + label) * np.sin(2 * np.pi * t / 11.3) + 0.2 * np.random.default_rng(0).normal(size=240)
+    model = fw.AdditiveFrechet(LINE).fit(pd.DataFrame({"t": t, "label": label == 1}), y)
+    assert model.period_ == pytest.approx(11.3, rel=0.005)
+    assert fw.group_test(fw.LocalFrechet(LINE, 1).fit(t, y), label, 99).pvalue < 0.05
+
+
+def test_the_noise_of_a_local_fit_allows_for_curves_in_every_predictor():
+    rng = np.random.default_rng(0)
+    x = rng.uniform(size=(200, 2))
+    model = fw.LocalFrechet(LINE, 0.1).fit(x, np.sin(9 * x[:, 1]) + 0.1 * rng.normal(size=200))
+    assert model.noise_.white + model.noise_.fading == pytest.approx(0.01, rel=0.3)

@@ -46,7 +46,7 @@ def _moves(model: Regression, weights: Array, rng: np.random.Generator) -> Array
     moves *= np.sqrt(row_dot(loadings, loadings) / (squares + 1e-300))[:, None, None]
     return moves
 
-# %% ../../nbs/inference/02_errors.ipynb #1b5619b6
+# %% ../../nbs/inference/02_errors.ipynb #584674cb
 class Reading(NamedTuple):
     "A functional at k times: of the fit and of its `centre`; the `bias` b, and draws (count, k) of other `errors`."
 
@@ -66,7 +66,7 @@ class Reading(NamedTuple):
 class FunctionalErrors:
     """The errors of the `values` of `model`, within the range of `times`.
 
-    Moves are made of the residuals of `base`. `held` is as in `Regression.estimand`.
+    Moves are made of the residuals of `base`.
     """
 
     def __init__(
@@ -76,14 +76,13 @@ class FunctionalErrors:
         values: Callable[[Array], Array],
         resampler: Resampler,
         times: Array,
-        held: Array | None = None,
     ) -> None:
         sample = model.sample
         self.model = model
         self.values = values
         self.resampler = resampler
         self.nodes = np.unique(np.quantile(times, np.linspace(0, 1, _NODES), method="nearest"))
-        self.estimand = partial(model.estimand, resampler.posterior, held=held)
+        self.estimand = partial(model.estimand, resampler.posterior)
         weights = (
             resampler.posterior.design(self.estimand(self.nodes[:, None])) @ resampler.posterior.solution
         )

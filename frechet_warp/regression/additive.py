@@ -27,9 +27,9 @@ from ..spaces.base import Space
 from ..spaces.curve import Curve
 
 # %% auto #0
-__all__ = ['AdditiveRegression', 'LevelRegression', 'TermRegression', 'AdditiveFrechet']
+__all__ = ['AdditiveRegression', 'TermRegression', 'AdditiveFrechet']
 
-# %% ../../nbs/regression/06_additive.ipynb #1aeb03bf
+# %% ../../nbs/regression/06_additive.ipynb #27937683
 @dataclass(frozen=True, eq=False)
 class AdditiveRegression(BasisRegression):
     "The result of `AdditiveFrechet`: the weights of `posterior`, on the points of the sample."
@@ -66,20 +66,12 @@ class AdditiveRegression(BasisRegression):
 
     def suited_to(self, numbers: Sample) -> AdditiveRegression:
         return (
-            self if numbers is self.sample else replace(self.of(self.sample, numbers.posterior), at=self.at)
+            self
+            if numbers is self.sample
+            else replace(self.of(self.sample, numbers.posterior), at=self.at, label=self.label)
         )
 
-
-@dataclass(frozen=True, eq=False)
-class LevelRegression(AdditiveRegression):
-    "The curve at which the further columns of `posterior`, such as the indicators of labels, are as in `row`."
-
-    row: Array
-
-    def estimand(self, posterior: Posterior, targets: Array, held: Array | None = None) -> Estimand:
-        return super().estimand(posterior, targets, self.row)
-
-# %% ../../nbs/regression/06_additive.ipynb #fbccdc65
+# %% ../../nbs/regression/06_additive.ipynb #50a2f1be
 def _part(term: Term, posterior: Posterior) -> int | float | None:
     "What a term is shown with: the nearest period of the best model, or else the number of its column."
     if not (isinstance(term, Season) and posterior.periods):
@@ -106,7 +98,7 @@ class TermRegression(AdditiveRegression):
         alone = replace(sample, x=sample.x[:, [column]], predictors=predictors, coding=None)
         return cls(alone, whole.solution, whole.posterior, whole, part, column, held)
 
-    def estimand(self, posterior: Posterior, targets: Array, held: Array | None = None) -> Estimand:
+    def estimand(self, posterior: Posterior, targets: Array) -> Estimand:
         rows = np.tile(self.held.mean(axis=0), (len(targets), 1))
         rows[:, self.column] = targets[:, 0]
         if self.period:

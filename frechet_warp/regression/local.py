@@ -162,7 +162,7 @@ class LocalRegression(Regression):
         matrix, nodes = found.from_nodes(targets)
         return aslinearoperator(matrix) @ self._direct_hat(nodes)
 
-# %% ../../nbs/regression/04_local.ipynb #d713aaaf
+# %% ../../nbs/regression/04_local.ipynb #719d7e40
 class LocalFrechet(FrechetRegressor):
     """Local Fréchet regression: the mean object as a smooth function of one or more predictors.
 
@@ -237,6 +237,7 @@ class LocalFrechet(FrechetRegressor):
         check_choice(self.degree, (0, 1), "degree")
         kernel = as_kernel(self.kernel)
         sample = Sample.read(self.space, x, y, sample_weight, groups, self.block, covariates)
+        sample = replace(sample, options=replace(sample.options, smooth=sample.x.shape[1]))
         rule = (
             self.bandwidth if isinstance(self.bandwidth, str) and self.bandwidth in ("auto", "cv") else None
         )

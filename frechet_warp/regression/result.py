@@ -35,7 +35,7 @@ def _centiles(standard: Array, reference: Array) -> Array:
     ranks = reference.searchsorted(standard) + reference.searchsorted(standard, "right")
     return (ranks + 1) / 2 / (len(reference) + 1)
 
-# %% ../../nbs/regression/01_result.ipynb #47769c41
+# %% ../../nbs/regression/01_result.ipynb #a91bbdfa
 @dataclass(frozen=True, eq=False)
 class Regression(ABC):
     "A `sample`, and a rule that gives its weights at any x."
@@ -43,6 +43,7 @@ class Regression(ABC):
     sample: Sample
     effects: Array | None = field(default=None, kw_only=True)  # (k, n): from responses to covariates' effects
     at: Array | None = field(default=None, kw_only=True)  # (1, k): the relative covariates of the curve
+    label: Array | None = field(default=None, kw_only=True)  # its row of the sample's `labels`
 
     @abstractmethod
     def unadjusted_weights(self, targets: Array) -> Array:
@@ -102,13 +103,11 @@ class Regression(ABC):
         "The additive model of the whole responses."
         return self.sample.posterior
 
-    def estimand(self, posterior: Posterior, targets: Array, held: Array | None = None) -> Estimand:
-        "What the fit at `targets` estimates, in the terms of `posterior`, whose other columns are `held` or zero."
-        rows = np.tile(np.zeros(len(posterior.data.origin)) if held is None else held, (len(targets), 1))
-        rows[:, : targets.shape[1]] = targets
-        if self.at is not None:
-            rows[:, targets.shape[1] :] = self.at
-        return posterior.at(rows)
+    def estimand(self, posterior: Posterior, targets: Array) -> Estimand:
+        "What the fit at `targets` estimates, in the terms of `posterior`."
+        at = np.zeros_like(self.sample.average) if self.at is None else self.at[0]
+        others = at if self.label is None else np.r_[at, self.label]
+        return posterior.at(np.hstack([targets, np.tile(others, (len(targets), 1))]))
 
     def tuned(self, values: Callable[[Array], Array]) -> Regression:
         "As `Curve.tuned`."

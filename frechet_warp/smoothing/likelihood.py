@@ -95,7 +95,7 @@ class Data:
         gaps = np.diff(self.times)
         return float(gaps[abs(gaps / np.quantile(gaps, 0.5, method="lower") - 1) < _SAME_GAP].mean())
 
-# %% ../../nbs/smoothing/04_likelihood.ipynb #e4ff2492
+# %% ../../nbs/smoothing/04_likelihood.ipynb #782edba8
 _MANY_CHANGES = 6  # the k-th jump, turn or peak is k times as likely as the first, up to this
 
 
@@ -117,7 +117,7 @@ class Model:
         )
 
     def without(self, name: Hashable) -> Self:
-        terms = {other: term for other, term in self.terms.items() if other != name}
+        terms = {other: term for other, term in self.terms.items() if name not in (other, term.parent)}
         return replace(self, terms=terms, parameters={other: self.parameters[other] for other in terms})
 
     def with_noise(self, **changes: object) -> Self:

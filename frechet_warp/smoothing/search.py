@@ -129,7 +129,7 @@ def settled(fit: Fit, rival: float, may_lead: bool) -> tuple[Scores, Optimum]:
             break
     return scores, optimum
 
-# %% ../../nbs/smoothing/07_search.ipynb #182fb192
+# %% ../../nbs/smoothing/07_search.ipynb #7e1b856f
 Move = Callable[[Scores], Iterator[Model]]
 _MOST_FOUND = 40  # terms; a series that needs more is better described by its noise
 FEWEST_TIMES = 5  # for a change: two on each side, and one to spare
@@ -207,7 +207,14 @@ def add_own_seasons(scores: Scores) -> Iterator[Model]:
         harmonics = min(season.harmonics, FIRST_HARMONICS, MOST_COLUMNS // (2 * len(by) + 2))
         name = "own season", by, season.name
         if name not in model.terms:
-            own = Season(name=name, cycles=season.cycles, harmonics=harmonics, by=by, is_optional=True)
+            own = Season(
+                name=name,
+                cycles=season.cycles,
+                harmonics=harmonics,
+                by=by,
+                parent=season.name,
+                is_optional=True,
+            )
             yield model.with_term(own)
 
 
@@ -271,7 +278,7 @@ def with_best_trend(fit: Fit, model: Model) -> Model:
 
 
 def drop_terms(scores: Scores) -> Iterator[Model]:
-    "The models without each term that was found, from the weakest on."
+    "The models without each of the weakest terms that were found."
     fit = scores.fit
 
     def strength(name: Hashable) -> float:
@@ -364,7 +371,7 @@ def swap_splines(scores: Scores) -> Iterator[Model]:
             model = fit.model.with_term(replace(term, is_adaptive=True), first_two)
         yield with_best_variance(fit.refit(model), name)
 
-# %% ../../nbs/smoothing/07_search.ipynb #c8b0c50e
+# %% ../../nbs/smoothing/07_search.ipynb #b1b69704
 State = tuple[Scores, Optimum]
 
 
@@ -380,7 +387,8 @@ class Search:
         "Settle `model`, and remember it."
         scores, optimum = settled(earlier.refit(model), rival, not self.is_first_look)
         self.offered.add(model.structure)
-        self.tried[optimum.model.structure] = optimum
+        known = self.tried.get(optimum.model.structure, optimum)
+        self.tried[optimum.model.structure] = max(optimum, known, key=lambda one: one.evidence)
         return scores, optimum
 
     def _improved(self, state: State, move: Move) -> State | None:

@@ -24,7 +24,7 @@ from ..spaces.rows import flatten
 __all__ = ['TERM_PRICE', 'FIRST_HARMONICS', 'Prior', 'Term', 'Linear', 'halfway_ranks', 'place_knots', 'adaptive_parameters',
            'Spline', 'Slopes', 'Season', 'Change', 'Replicates', 'Peak']
 
-# %% ../../nbs/smoothing/03_terms.ipynb #3b0cc8bf
+# %% ../../nbs/smoothing/03_terms.ipynb #21ddda18
 TERM_PRICE = np.log(10)  # most series have no jump and no season, so each starts at odds of one to ten
 
 
@@ -48,6 +48,7 @@ class Term(ABC):
     column: int | None = 0
     by: tuple[int, ...] = ()  # the indicators of a factor, if the term differs between its levels
     price: float = 0.0  # minus the log prior odds of this term, among the others like it
+    parent: Hashable = None  # the name of a term from which this one deviates
     is_optional: bool = False  # whether the search found it, and may drop it
 
     @abstractmethod
