@@ -2,7 +2,83 @@
 
 __version__ = "0.3.0"
 
-import lazy_loader
+# Each public name loads on first use.
+lazy from . import theory as theory
+lazy from .core.checks import FrechetWarning as FrechetWarning
+lazy from .core.checks import reject as reject
+lazy from .core.progress import quiet as quiet
+lazy from .data.examples import load_population_ages as load_population_ages
+lazy from .data.frames import quantiles_of_bins as quantiles_of_bins
+lazy from .data.frames import quantiles_of_values as quantiles_of_values
+lazy from .data.frames import to_frame as to_frame
+lazy from .data.hmd import read_hmd as read_hmd
+lazy from .data.life_tables import age_at_death as age_at_death
+lazy from .data.signals import shrink as shrink
+lazy from .data.signals import signal_matrices as signal_matrices
+lazy from .data.signals import windowed_matrices as windowed_matrices
+lazy from .extrema.crossings import exceedance_intervals as exceedance_intervals
+lazy from .extrema.crossings import level_crossings as level_crossings
+lazy from .extrema.crossings import local_extrema as local_extrema
+lazy from .extrema.functionals import Functional as Functional
+lazy from .extrema.functionals import batched as batched
+lazy from .extrema.functionals import distance_to as distance_to
+lazy from .extrema.functionals import fiedler_value as fiedler_value
+lazy from .extrema.functionals import largest_eigenvalue as largest_eigenvalue
+lazy from .extrema.functionals import mean_connectivity as mean_connectivity
+lazy from .extrema.functionals import mean_of as mean_of
+lazy from .extrema.functionals import quantile_of as quantile_of
+lazy from .extrema.functionals import spread_of as spread_of
+lazy from .extrema.functionals import tail_probability as tail_probability
+lazy from .extrema.locate import Extremum as Extremum
+lazy from .extrema.locate import locate_maximum as locate_maximum
+lazy from .extrema.locate import locate_minimum as locate_minimum
+lazy from .inference.bootstrap import Band as Band
+lazy from .inference.bootstrap import Bootstrap as Bootstrap
+lazy from .inference.bootstrap import Interval as Interval
+lazy from .inference.bootstrap import bootstrap as bootstrap
+lazy from .inference.effects import covariate_test as covariate_test
+lazy from .inference.effects import trend_test as trend_test
+lazy from .inference.groups import GroupTestResult as GroupTestResult
+lazy from .inference.groups import group_test as group_test
+lazy from .inference.jumps import ChangePoint as ChangePoint
+lazy from .inference.jumps import change_point as change_point
+lazy from .inference.jumps import change_points as change_points
+lazy from .inference.testing import EffectTestResult as EffectTestResult
+lazy from .inference.testing import TestResult as TestResult
+lazy from .inference.variance import AnovaResult as AnovaResult
+lazy from .inference.variance import anova as anova
+lazy from .noise.covariance import Noise as Noise
+lazy from .plots.groups import plot_difference as plot_difference
+lazy from .plots.regression import plot_cv as plot_cv
+lazy from .plots.regression import plot_functional as plot_functional
+lazy from .plots.terms import plot_terms as plot_terms
+lazy from .plots.trajectories import plot_trajectory as plot_trajectory
+lazy from .plots.warping import plot_alignment as plot_alignment
+lazy from .plots.warping import plot_leads as plot_leads
+lazy from .plots.warping import plot_modes as plot_modes
+lazy from .regression.additive import AdditiveFrechet as AdditiveFrechet
+lazy from .regression.linear import GlobalFrechet as GlobalFrechet
+lazy from .regression.local import LocalFrechet as LocalFrechet
+lazy from .spaces.base import Space as Space
+lazy from .spaces.charts import Chart as Chart
+lazy from .spaces.correlation import Correlation as Correlation
+lazy from .spaces.covariance import Covariance as Covariance
+lazy from .spaces.curve import Curve as Curve
+lazy from .spaces.curved import CurvedSpace as CurvedSpace
+lazy from .spaces.flat import Euclidean as Euclidean
+lazy from .spaces.flat import FlatSpace as FlatSpace
+lazy from .spaces.laplacian import Laplacian as Laplacian
+lazy from .spaces.laws import check_space as check_space
+lazy from .spaces.metric import MetricSpace as MetricSpace
+lazy from .spaces.sphere import Composition as Composition
+lazy from .spaces.sphere import Sphere as Sphere
+lazy from .spaces.wasserstein import Wasserstein as Wasserstein
+lazy from .warping.clustering import TemplateClustering as TemplateClustering
+lazy from .warping.modes import Modes as Modes
+lazy from .warping.pairwise.estimator import PairwiseWarping as PairwiseWarping
+lazy from .warping.results import Alignment as Alignment
+lazy from .warping.results import Warping as Warping
+lazy from .warping.template.estimator import TemplateWarping as TemplateWarping
+lazy from .warping.template.results import TemplateAlignment as TemplateAlignment
 
-# The public names are listed in __init__.pyi; each loads on first use.
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__all__ = sorted(name for name in globals() if not name.startswith("_"))

@@ -3,6 +3,7 @@
 import inspect
 import re
 import sys
+from annotationlib import Format
 from functools import cached_property
 from html import escape
 from html.parser import HTMLParser
@@ -40,7 +41,7 @@ def source_link(item):
 def signature(name, item):
     parameters = [
         str(parameter).replace(repr(parameter.annotation), str(parameter.annotation))
-        for parameter in inspect.signature(item).parameters.values()
+        for parameter in inspect.signature(item, annotation_format=Format.STRING).parameters.values()
         if parameter.name != "self" and not parameter.name.startswith("_")
     ]
     line = f"{name}({', '.join(parameters)})"

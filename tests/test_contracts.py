@@ -178,7 +178,6 @@ EXPECTED_FAILURES = {
     "check_estimators_empty_data_messages": "the error says the same in other words",
     "check_dtype_object": "entries that are not numbers raise a ValueError, like all bad input",
     "check_sample_weight_equivalence_on_dense_data": "30 predictors for 15 rows are refused",
-    "check_sample_weight_equivalence_on_sparse_data": "sparse input is refused, which scikit-learn 1.6 overlooks",
 }
 
 

@@ -66,7 +66,7 @@ def callables():
             is_ours = inspect.isroutine(member) and (getattr(member, "__module__", None) or "").startswith(
                 "frechet_warp"
             )
-            if is_ours and not name.startswith("_") and "." in member.__qualname__:
+            if is_ours and callable(member) and not name.startswith("_") and "." in member.__qualname__:
                 yield f"{item.__name__}.{name}", member
 
 
