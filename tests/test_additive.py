@@ -244,6 +244,7 @@ def test_undeclared_repeats_draw_a_warning_and_declared_ones_do_not():
     assert error(fw.LocalFrechet(LINE).fit(x, y, groups=who), x, np.sin(5 * x)) < 0.15
 
 
+@pytest.mark.slow
 def test_a_covariate_does_not_change_the_kind_of_answer_with_size():
     errors = []
     for n in 7900, 8100:

@@ -192,12 +192,13 @@ def test_a_functional_that_changes_is_read_again():
     assert first.upper < 1 and boot.functional_band(entry, [0.5]).lower > 19
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("kind", "law"),
     [
         ("distributions", "AR(1), 0.6"),
-        pytest.param("correlations", "independent", marks=pytest.mark.slow),
-        pytest.param("directions", "40 subjects, 5 visits", marks=pytest.mark.slow),
+        ("correlations", "independent"),
+        ("directions", "40 subjects, 5 visits"),
     ],
 )
 def test_coverage(kind, law):
