@@ -14,7 +14,7 @@ from common import cpu_seconds, show
 import frechet_warp as fw
 
 simulated = importlib.import_module("series")
-COUNT = int(sys.argv[1]) if len(sys.argv) > 1 else 40
+COUNT = int(sys.argv[1]) if len(sys.argv) > 1 else 25
 LINE = fw.Euclidean()
 
 

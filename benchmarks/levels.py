@@ -8,7 +8,7 @@ from common import show
 from joblib import Parallel, delayed
 
 nulls = importlib.import_module("nulls")
-DATA_SETS = int(sys.argv[1]) if len(sys.argv) > 1 else 200
+DATA_SETS = int(sys.argv[1]) if len(sys.argv) > 1 else 130
 rows = []
 for name, study in nulls.STUDIES.items():
     errors = Parallel(-1)(delayed(nulls.errors_in)(study, seed) for seed in range(DATA_SETS))

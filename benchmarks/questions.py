@@ -4,7 +4,7 @@ import sys
 
 from common import designs, replicates, show
 
-DATA_SETS = int(sys.argv[1]) if len(sys.argv) > 1 else 160
+DATA_SETS = int(sys.argv[1]) if len(sys.argv) > 1 else 120
 rows = []
 for name, question in designs.QUESTIONS.items():
     row = {"Test and data": name}
