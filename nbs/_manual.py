@@ -126,6 +126,15 @@ class Renderer:
         return self.name
 
 
+def local_links(cell):
+    """nbdev calls this for each cell. Without a host, the links that it adds start with three slashes."""
+    if cell.cell_type == "markdown":
+        cell.source = cell.source.replace("](///", "](/")
+    for data in (output.get("data", {}) for output in cell.get("outputs", [])):
+        if "text/markdown" in data:
+            data["text/markdown"] = "".join(data["text/markdown"]).replace("](///", "](/")
+
+
 def write_sources(site):
     for file in PACKAGE.rglob("*.py"):
         formatter = HtmlFormatter(

@@ -13,9 +13,9 @@ LINE = fw.Euclidean()
 pytestmark = pytest.mark.filterwarnings("ignore:the test of")
 
 
-def is_plausible(errors):
-    """Whether a rate of 5% would give this many errors at least once in a hundred tries."""
-    return binom.sf(np.sum(errors) - 1, np.size(errors), 0.05) >= 0.01
+def is_plausible(errors, checks=1):
+    """Whether a rate of 5% would give this many errors at least once in a hundred tries of all the `checks`."""
+    return binom.sf(np.sum(errors) - 1, np.size(errors), 0.05) >= 0.01 / checks
 
 
 def five_against_a_hundred(rng):
@@ -84,7 +84,7 @@ def test_anova_on_random_designs(study):
 def test_every_statement_on_random_designs(study, count):
     """A small version of benchmarks/levels.py. The statements about one data set often fail together."""
     errors = pd.DataFrame([errors_in(study, seed) for seed in range(count)], dtype=float)
-    assert all(is_plausible(column.dropna()) for _, column in errors.items())
+    assert all(is_plausible(column.dropna(), errors.shape[1]) for _, column in errors.items())
     assert errors.mean(axis=None) < 0.3
 
 
