@@ -39,14 +39,10 @@ def source_link(item):
 
 
 def signature(name, item):
-    parameters = [
-        str(parameter).replace(repr(parameter.annotation), str(parameter.annotation))
-        for parameter in inspect.signature(item, annotation_format=Format.STRING).parameters.values()
-        if parameter.name != "self" and not parameter.name.startswith("_")
-    ]
-    line = f"{name}({', '.join(parameters)})"
-    lines = line if len(line) < 80 else f"{name}(\n    " + ",\n    ".join(parameters) + "\n)"
-    return f"```python\n{lines}\n```"
+    parameters = inspect.signature(item, annotation_format=Format.STRING).parameters.values()
+    shown = [one for one in parameters if one.name != "self" and not one.name.startswith("_")]
+    text = inspect.Signature(shown).format(max_width=80 - len(name), quote_annotation_strings=False)
+    return f"```python\n{name}{text}\n```"
 
 
 def as_markdown(docstring):
