@@ -6,7 +6,7 @@ FLAGS := $(if $(FRECHET_WARP_DATA),outside_data)
 # Tests run a process per core, so each gets one thread, no workers of its own, and no progress bars.
 QUIET := OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 LOKY_MAX_CPU_COUNT=1 TQDM_DISABLE=1
 
-.PHONY: demo test test-slow test-oldest export outputs theory bench studies docs
+.PHONY: demo test types notebooks test-slow test-oldest export outputs theory bench studies docs
 
 demo: $(VENV)/has-demo
 	$(BIN)/python -m frechet_warp
@@ -15,11 +15,16 @@ demo: $(VENV)/has-demo
 test: $(VENV)/has-dev,examples,dask
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
-	$(QUIET) $(BIN)/nbdev-test --skip-folder-re '^([_.]|tutorials|theory)' --flags "$(FLAGS)"
+	$(MAKE) --no-print-directory --jobs 2 types notebooks
 	$(QUIET) $(BIN)/pytest -q -n auto --dist worksteal
 
-test-slow: $(VENV)/has-dev $(VENV)/has-examples
+types: $(VENV)/has-dev,examples,dask
+	$(BIN)/mypy
+
+notebooks: $(VENV)/has-dev,examples,dask
+	$(QUIET) $(BIN)/nbdev-test --skip-folder-re '^([_.]|tutorials|theory)' --flags "$(FLAGS)"
+
+test-slow: $(VENV)/has-dev,examples,dask
 	$(QUIET) $(BIN)/pytest -q -n auto --dist worksteal -m slow
 	$(QUIET) $(BIN)/nbdev-test nbs/tutorials --flags "$(FLAGS)"
 	$(QUIET) $(BIN)/nbdev-test nbs/theory

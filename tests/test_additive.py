@@ -290,11 +290,11 @@ def test_the_fit_varies_smoothly_as_a_jump_grows():
     )  # a switch would move by over 2
 
 
-@pytest.mark.parametrize("count", [3, pytest.param(40, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("family", PARTS)
-def test_random_series_are_fitted_as_well_as_by_the_best_bandwidth(family, count):
+@pytest.mark.slow
+def test_random_series_are_fitted_as_well_as_by_the_best_bandwidth(family):
     ratios = []
-    for seed in range(count):
+    for seed in range(40):
         x, y, truth = series(family, np.random.default_rng([7, seed]))
         widths = np.geomspace(max(np.diff(x).max() / 3, 0.002), 0.5, 14)
         best = min(error(fw.LocalFrechet(LINE, width).fit(x, y), x, truth) for width in widths)

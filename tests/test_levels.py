@@ -79,8 +79,11 @@ def test_anova_on_random_designs(study):
     assert is_plausible([errors_in(study, seed, ["anova"])["anova"] for seed in range(30)])
 
 
-@pytest.mark.parametrize("study", STUDIES.values())
-@pytest.mark.parametrize("count", [1, pytest.param(15, marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    ("study", "count"),
+    [(study, 1) for study in list(STUDIES.values())[::2]]
+    + [pytest.param(study, 15, marks=pytest.mark.slow) for study in STUDIES.values()],
+)
 def test_every_statement_on_random_designs(study, count):
     """A small version of benchmarks/levels.py. The statements about one data set often fail together."""
     errors = pd.DataFrame([errors_in(study, seed) for seed in range(count)], dtype=float)

@@ -139,6 +139,7 @@ def test_fine_detail_is_not_taken_for_noise(n, cycles):
         lambda x: np.sign(np.sin(20 * x)),
     ],
 )
+@pytest.mark.slow
 def test_peaks_and_steps_are_not_taken_for_noise(shape, n):
     rng = np.random.default_rng(0)
     x = rng.uniform(size=n)
@@ -147,12 +148,14 @@ def test_peaks_and_steps_are_not_taken_for_noise(shape, n):
 
 
 @pytest.mark.parametrize("length", [3, 5, 8])
+@pytest.mark.slow
 def test_moving_averages_are_not_taken_for_cycles(length):
     for seed in range(6):
         x, noise, _ = filtered(np.random.default_rng(seed), np.ones(length))
         assert fw.LocalFrechet(LINE).fit(x, noise + 2 * np.sin(6 * x)[:, None]).block_ is not None
 
 
+@pytest.mark.slow
 def test_heavy_tailed_noise_is_not_taken_for_features():
     shocks = np.random.default_rng(0).standard_t(3, (30, 219))
     noises = [np.convolve(row, 0.6 ** np.arange(20), "valid") for row in shocks]

@@ -44,6 +44,7 @@ def test_threads_change_nothing(serial):
             assert_array_equal(one, two)
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_changes_nothing(serial):
     distributed = pytest.importorskip("distributed")
     options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}

@@ -90,6 +90,7 @@ def test_groups_and_blocks_are_left_out_whole(how):
 
 
 @pytest.mark.parametrize("frequency", [1, 60])
+@pytest.mark.slow
 def test_pooled_scores_find_nearly_the_exact_bandwidth(frequency, monkeypatch):
     rng = np.random.default_rng(0)
     x = rng.uniform(size=1500)
@@ -102,6 +103,7 @@ def test_pooled_scores_find_nearly_the_exact_bandwidth(frequency, monkeypatch):
 
 
 @pytest.mark.parametrize("n", [200, 3000])
+@pytest.mark.slow
 def test_an_idle_predictor_gets_a_wide_bandwidth(n):
     x, y = noisy_sine(n)
     frame = pd.DataFrame({"age": x, "idle": np.random.default_rng(5).uniform(size=n)})
