@@ -5,6 +5,8 @@ BIN := $(abspath $(VENV))/bin
 FLAGS := $(if $(FRECHET_WARP_DATA),outside_data)
 # Tests run a process per core, so each gets one thread, no workers of its own, and no progress bars.
 QUIET := OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 LOKY_MAX_CPU_COUNT=1 TQDM_DISABLE=1
+# Libraries are installed uncompiled, and Python must keep the bytecode of the few modules that are used.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test types notebooks test-slow test-oldest export outputs theory bench studies docs
 
