@@ -25,10 +25,10 @@ website:
           - inference/09_coverage.ipynb
       - section: Warping
         contents:
-          - warping/template/18_estimator.ipynb
+          - warping/template/21_estimator.ipynb
           - warping/03_results.ipynb
-          - warping/template/17_results.ipynb
-          - warping/template/16_effects.ipynb
+          - warping/template/20_results.ipynb
+          - warping/template/19_effects.ipynb
           - warping/05_modes.ipynb
           - warping/06_clustering.ipynb
           - warping/template/00_model.ipynb

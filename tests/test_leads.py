@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.special import expit
-from scipy.stats import multivariate_normal
+from scipy.stats import multivariate_normal, norm
 from sklearn.decomposition import PCA
 from sklearn.metrics import adjusted_rand_score
 
@@ -120,7 +120,7 @@ def test_a_subject_that_fits_two_cycles_gets_an_interval_over_both():
     visits=st.integers(1, 12),
     noise=st.sampled_from([0, 0.05, 2]),
 )
-@pytest.mark.filterwarnings("ignore:the clocks have not settled")
+@pytest.mark.filterwarnings("ignore::frechet_warp.FrechetWarning")
 def test_any_small_sample_gives_increasing_clocks_inside_their_intervals(seed, count, visits, noise):
     t, y, _ = subjects("vectors", np.random.default_rng(seed), count, (visits, visits + 2), noise=noise)
     warp = fw.TemplateWarping(LINE).fit(t, y)
@@ -268,3 +268,108 @@ def test_a_year_given_for_an_age_draws_a_warning(ask):
     ask(fit, 90)
     with pytest.warns(fw.FrechetWarning, match=r"far outside the observed window, 60.* to 80"):
         ask(fit, 2020)
+
+
+def test_the_origin_of_the_values_does_not_matter():
+    rng = np.random.default_rng(0)
+    leads, y = shifted(rng, lambda s: expit(10 * (s - 0.5)) + bumps(s))
+    y *= np.exp(0.25 * rng.normal(size=(20, 1)))
+    celsius, kelvin = (fw.TemplateWarping(LINE).fit(T, y + zero) for zero in (0, 273))
+    assert_allclose(kelvin.lead_, celsius.lead_, atol=1e-5)
+    assert_allclose(celsius.lead_, leads, atol=0.01)
+
+
+def test_shifted_logistic_curves_keep_their_whole_leads():
+    hits, slopes = [], []
+    for seed in range(6):
+        leads, y = shifted(np.random.default_rng(seed), lambda s: expit(12 * (s - 0.5)), count=30)
+        limits = fw.TemplateWarping(LINE).fit(T, y).lead_interval()
+        hits.append(covered(leads, limits.lower, limits.upper))
+        slopes.append(np.polyfit(leads, limits.lead, 1)[0])
+    assert np.mean(hits) >= 0.9 and np.mean(slopes) > 0.85
+
+
+def test_counts_of_very_different_sizes():
+    rng = np.random.default_rng(11)
+    leads = 0.07 * rng.normal(size=30)
+    days = np.linspace(0, 1, 30)
+    y = rng.poisson(
+        80 * np.exp(-(((days + leads[:, None] - 0.45) / 0.14) ** 2)) * rng.lognormal(size=(30, 1))
+    )
+    assert np.corrcoef(leads, fw.TemplateWarping(LINE).fit(days, y).lead_)[0, 1] > 0.97
+
+
+straight = pytest.mark.filterwarnings("ignore:the template is nearly a straight line")
+
+
+def wandering(rng, count=20, years=40):
+    """Distributions whose mean follows a random walk with drift, and whose spread follows one without."""
+    walks = rng.normal(size=(2, count, years)).cumsum(axis=2)
+    means = 0.2 * np.arange(years) + 0.25 * walks[0] + 2 * rng.normal(size=(count, 1))
+    levels = norm.ppf(np.arange(0.5, 20) / 20)
+    return means, (means + 0.1 * rng.normal(size=means.shape))[..., None] + (
+        8 + 0.15 * walks[1, ..., None]
+    ) * levels
+
+
+@straight
+def test_leads_follow_the_levels_of_populations_that_wander():
+    means, y = wandering(np.random.default_rng(0))
+    warp = fw.TemplateWarping(fw.Wasserstein()).fit(np.arange(40), y)
+    early, late = (warp.lead_interval(at=year).lead for year in (3, 36))
+    assert np.corrcoef(early, means[:, 3])[0, 1] > 0.98
+    assert np.corrcoef(late - early, means[:, 36] - means[:, 3])[0, 1] > 0.95
+
+
+@straight
+def test_a_shock_in_the_last_year_is_not_carried_into_the_forecast():
+    _, y = wandering(np.random.default_rng(1))
+    before = fw.TemplateWarping(fw.Wasserstein()).fit(np.arange(39), y[:, :-1]).predict([49])
+    y[:, -1] -= 2
+    after = fw.TemplateWarping(fw.Wasserstein()).fit(np.arange(40), y).predict([49])
+    assert abs((after - before).mean()) < 0.5
+
+
+def test_a_curved_path_with_turning_offsets_keeps_its_curve():
+    t, y, clock = subjects("wasserstein", np.random.default_rng(0), lasting=0.15, noise=0.01)
+    warp = fw.TemplateWarping(SPACES["wasserstein"][0]).fit(t, y)
+    assert_allclose(warp.lead_, true_leads(t, clock), atol=0.015)
+
+
+def test_a_larger_group_is_not_a_faster_one():
+    rng = np.random.default_rng(0)
+    is_large = np.arange(40) % 2
+    _, y = shifted(rng, count=40)
+    warp = fw.TemplateWarping(LINE).fit(T, y * (0.9 + 0.2 * is_large[:, None]) + 0.3 * is_large[:, None])
+    table = warp.covariate_effects({"large": is_large}).droplevel([1, 2])
+    assert table.pvalue[["lead", "pace"]].min() > 0.05
+    assert table.effect["scale"] == pytest.approx(0.2, abs=0.03) and table.lower["level"] > 0.25
+    assert table.effect["lead"] == pytest.approx(np.polyfit(is_large, warp.lead_, 1)[0], abs=2e-4)
+
+
+def test_weights_are_precisions_however_they_are_arranged():
+    rng = np.random.default_rng(0)
+    leads, y = shifted(rng, noise=0)
+    sds = np.where(rng.random(y.shape) < 0.5, 0.02, 0.2)
+    y += sds * rng.normal(size=y.shape)
+    plain, weighted = (fw.TemplateWarping(LINE).fit(T, y, sample_weight=one) for one in (None, sds**-2))
+    assert np.std(weighted.lead_ - leads) < 0.5 * np.std(plain.lead_ - leads)
+    index = pd.MultiIndex.from_product([list("abcdefghijklmnopqrst"), T])
+    weights = pd.Series(7 / sds.ravel() ** 2, index).sample(frac=1, random_state=0)
+    labelled = fw.TemplateWarping(LINE).fit(pd.Series(y.ravel(), index), sample_weight=weights)
+    assert_allclose(labelled.lead_, weighted.lead_, atol=1e-5)
+
+
+def test_a_weight_of_zero_leaves_a_visit_out():
+    _, y = shifted(np.random.default_rng(0), count=6)
+    weights = np.ones(y.shape)
+    weights[:, 20:25] = 0
+    kept = weights[0] > 0
+    without = fw.TemplateWarping(LINE).fit(T[kept], y[:, kept])
+    assert_allclose(
+        fw.TemplateWarping(LINE).fit(T, y + 9 * ~kept, sample_weight=weights).lead_, without.lead_
+    )
+    with pytest.raises(ValueError, match="subject 2 .*no weight"):
+        fw.TemplateWarping(LINE).fit(T, y, sample_weight=[1, 1, 0, 1, 1, 1])
+    with pytest.raises(ValueError, match="sample_weight has shape"):
+        fw.TemplateWarping(LINE).fit(T, y, sample_weight=np.ones(50))

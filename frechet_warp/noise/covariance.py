@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Noise', 'Layout', 'serial_correlation', 'NoiseRoot']
 
-# %% ../../nbs/noise/00_covariance.ipynb #834fd0b5
+# %% ../../nbs/noise/00_covariance.ipynb #7fb14173
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -15,6 +15,7 @@ import numpy as np
 from scipy.linalg import cholesky_banded
 from scipy.linalg.lapack import dtbtrs
 
+from ..core.compiled import compiled
 from ..core.types import Array
 from ..spaces.rows import indicators
 
@@ -104,7 +105,43 @@ def serial_correlation(distances: Array, memory: float, window: float, nonlinear
     linear = (overlap + tails) / (2 * (length + np.expm1(-length)))
     return (1 - nonlinear) * linear + nonlinear * (overlap / (2 * length)) ** 2
 
-# %% ../../nbs/noise/00_covariance.ipynb #1925cebc
+# %% ../../nbs/noise/00_covariance.ipynb #c739c3b0
+@compiled
+def _solve_bands(factor: Array, kept: Array, sds: Array, columns: Array, solved: Array) -> None:
+    "C⁻¹ F times `sds` times `columns`. LAPACK would take the columns one at a time, which is several times slower."
+    for row in range(len(columns)):
+        before = max(row - 1, 0)
+        carried = kept[before] * sds[before] if row else 0.0
+        for k in range(columns.shape[1]):
+            solved[row, k] = sds[row] * columns[row, k] - carried * columns[before, k]
+        for lag in range(1, min(len(factor), row + 1)):
+            entry = factor[lag, row - lag]
+            for k in range(columns.shape[1]):
+                solved[row, k] -= entry * solved[row - lag, k]
+        reciprocal = 1 / factor[0, row]
+        for k in range(columns.shape[1]):
+            solved[row, k] *= reciprocal
+
+
+@compiled
+def _solve_bands_transposed(factor: Array, kept: Array, sds: Array, columns: Array) -> None:
+    "The transpose of that map, in place."
+    count = len(columns)
+    for row in range(count - 1, -1, -1):
+        for lag in range(1, min(len(factor), count - row)):
+            entry = factor[lag, row]
+            for k in range(columns.shape[1]):
+                columns[row, k] -= entry * columns[row + lag, k]
+        reciprocal = 1 / factor[0, row]
+        for k in range(columns.shape[1]):
+            columns[row, k] *= reciprocal
+    for row in range(count):
+        after = min(row + 1, count - 1)
+        carried = kept[row] if row < after else 0.0
+        for k in range(columns.shape[1]):
+            columns[row, k] = sds[row] * (columns[row, k] - carried * columns[after, k])
+
+# %% ../../nbs/noise/00_covariance.ipynb #286bf2c3
 class _SerialRoot:
     "The root of the correlation matrix of white and serial noise, whose sums have the given `variances`."
 
@@ -112,7 +149,7 @@ class _SerialRoot:
         distances = layout.distances(noise.window)
         bands = noise.fading * serial_correlation(distances, noise.memory, noise.window, noise.nonlinear)
         bands[0] = variances
-        kept = np.exp(-distances[1, :-1] / noise.memory)
+        kept = np.exp(-distances[1] / noise.memory)[:-1]
         from_right = np.zeros_like(bands)  # of V F', starting with the band above the diagonal
         from_right[0, 1:] = bands[1, :-1] - kept * bands[0, :-1]
         from_right[1:] = bands[:-1]
@@ -124,17 +161,25 @@ class _SerialRoot:
         self.factor = cholesky_banded(filtered, lower=True, check_finite=False)
         self.kept = kept[:, None]
         self.sds = np.sqrt(variances)[:, None]
-        self.log_determinant = 2 * np.log(self.factor[0] / self.sds[:, 0]).sum()
+        self.logs = 2 * np.log(self.factor[0] / self.sds[:, 0])
 
     def inverse(self, columns: Array) -> Array:
-        filtered = np.multiply(columns, self.sds, order="F")
-        filtered[1:] -= self.kept * filtered[:-1]
-        return dtbtrs(self.factor, filtered, uplo="L", overwrite_b=True)[0]
+        solved = np.empty(columns.shape)
+        columns = np.ascontiguousarray(columns)
+        _solve_bands(np.asfortranarray(self.factor), self.kept[:, 0], self.sds[:, 0], columns, solved)
+        return solved
 
     def inverse_transposed(self, columns: Array) -> Array:
-        solved = dtbtrs(self.factor, columns, uplo="L", trans="T")[0]
-        solved[:-1] -= self.kept * solved[1:]
-        return solved * self.sds
+        solved = np.array(columns, float, order="C")
+        _solve_bands_transposed(np.asfortranarray(self.factor), self.kept[:, 0], self.sds[:, 0], solved)
+        return solved
+
+    def times(self, columns: Array) -> Array:
+        product = self.factor[0, :, None] * columns
+        for lag in range(1, min(len(self.factor), len(columns))):
+            product[lag:] += self.factor[lag, :-lag, None] * columns[:-lag]
+        bands = np.array([np.ones(len(columns)), np.append(-self.kept, 0)])
+        return dtbtrs(bands, product, uplo="L", diag="U")[0] / self.sds
 
     def transposed(self, columns: Array) -> Array:
         bands = np.array([np.ones(len(columns)), np.append(-self.kept, 0)])
@@ -144,13 +189,13 @@ class _SerialRoot:
             product[:-lag] += self.factor[lag, :-lag, None] * solved[lag:]
         return product
 
-# %% ../../nbs/noise/00_covariance.ipynb #86feef3b
+# %% ../../nbs/noise/00_covariance.ipynb #7fbd12de
 class _Stretch:
     "A diagonal root."
 
     def __init__(self, factors: Array) -> None:
         self.factors = factors[:, None]
-        self.log_determinant = 2 * np.log(factors).sum()
+        self.logs = 2 * np.log(factors)
 
     def inverse(self, columns: Array) -> Array:
         return columns / self.factors
@@ -159,6 +204,8 @@ class _Stretch:
 
     def transposed(self, columns: Array) -> Array:
         return columns * self.factors
+
+    times = transposed
 
 
 class _Axes:
@@ -179,7 +226,7 @@ def _along(axes: _Axes | None, operation: Callable[[Array], Array], columns: Arr
     moves *= axes.values
     return np.add(columns, moves, out=moves)
 
-# %% ../../nbs/noise/00_covariance.ipynb #bbfd4303
+# %% ../../nbs/noise/00_covariance.ipynb #689da823
 class NoiseRoot:
     "The factor A of the covariance V = AA'. Rows may have `wild` variances added, and `scales` on their innovations."
 
@@ -207,8 +254,16 @@ class NoiseRoot:
             ]:
                 if effect.any():
                     self._add_random_effect(labels, effect)
-        of_steps = sum(step.log_determinant for _, step in self._steps)
+        of_steps = sum(step.logs.sum() for _, step in self._steps)
         self.log_determinant = 2 * np.log(self._sds).sum() + of_steps
+
+    @property
+    def log_determinants(self) -> Array:
+        "A term for each row. Their sum over an independent part of the rows is its log determinant."
+        logs = 2 * np.log(self._sds[:, 0])
+        for axes, step in self._steps:
+            logs = logs + (step.logs if axes is None else step.logs[axes.labels] * axes.values[:, 0] ** 2)
+        return logs
 
     def _add_random_effect(self, groups: Array, effect: Array) -> None:
         whitened = self.whiten(effect[:, None])[:, 0]
@@ -235,6 +290,12 @@ class NoiseRoot:
         for axes, step in reversed(self._steps):
             columns = _along(axes, step.inverse_transposed, columns)
         return columns / self._sds
+
+    def coloured(self, innovations: Array) -> Array:
+        "A times `innovations` (n, k), which undoes `whiten`."
+        for axes, step in reversed(self._steps):
+            innovations = _along(axes, step.times, innovations)
+        return innovations * self._sds
 
     def loadings(self, weights: Array) -> Array:
         "`weights` (k, n) times A: what each innovation adds to each weighted sum of the errors."

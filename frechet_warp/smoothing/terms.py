@@ -6,7 +6,7 @@
 __all__ = ['TERM_PRICE', 'FIRST_HARMONICS', 'Prior', 'Term', 'Linear', 'halfway_ranks', 'place_knots', 'adaptive_parameters',
            'Spline', 'Slopes', 'Season', 'Change', 'Replicates', 'Peak']
 
-# %% ../../nbs/smoothing/03_terms.ipynb #0dfc09c6
+# %% ../../nbs/smoothing/03_terms.ipynb #079f990b
 from abc import ABC, abstractmethod
 from collections.abc import Hashable
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.polynomial.hermite import hermvander
 from numpy.polynomial.polynomial import polyfit
-from scipy.interpolate import BSpline
+from scipy.interpolate import BSpline, make_interp_spline
 from scipy.special import factorial
 
 from ..core.types import Array
@@ -92,7 +92,7 @@ def place_knots(distinct: Array, cells: int) -> Array:
         return distinct
     return np.interp(np.linspace(0, 1, cells + 1), halfway_ranks(distinct), distinct)
 
-# %% ../../nbs/smoothing/03_terms.ipynb #f638a3a8
+# %% ../../nbs/smoothing/03_terms.ipynb #26cd5670
 _MEAN_ROUGHNESS = 7.0  # the log variance at which a spline's swings are about as large as the noise
 _ROUGHNESS_SD = 6.0  # wide enough for a straight line and for an interpolation
 _PROFILE_SD = 3.0  # of the log variance about its average
@@ -130,6 +130,13 @@ class Spline(Term):
     def _basis(self) -> tuple[BSpline, Array]:
         basis = BSpline(np.r_[0, self.knots, 1], np.diag(self.widths**-0.5), 1).antiderivative(2)
         return basis, polyfit(self.knots, basis(self.knots), 1)
+
+    @cached_property
+    def with_line(self) -> BSpline:
+        "A constant, x less one half, and this term's columns, on [0, 1]."
+        knots = np.r_[0, 0, 0, self.knots, 1, 1, 1]
+        x = np.convolve(knots[1:-1], np.ones(3) / 3, "valid").clip(0, 1)
+        return make_interp_spline(x, np.column_stack([x**0, x - 0.5, self._values(x)]), t=knots)
 
     def _values(self, x: Array) -> Array:
         basis, (intercepts, slopes) = self._basis

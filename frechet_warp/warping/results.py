@@ -27,7 +27,7 @@ from .alignment import Clocks, timing_share
 from .modes import Modes, find_modes
 from .trajectories import read_trajectories
 
-# %% ../../nbs/warping/03_results.ipynb #661557a1
+# %% ../../nbs/warping/03_results.ipynb #865e794c
 class _Attributes(Summarised):
     @property
     @abstractmethod
@@ -86,7 +86,7 @@ class _Attributes(Summarised):
 
     @property
     def amplitudes_(self) -> Array:
-        "Each subject's factor on the template, (n,); ones unless scales were fitted."
+        "Each subject's factor on the template, (n,); ones if the model has no scale."
         return self._clocks.amplitudes.copy()
 
     @property
@@ -149,7 +149,7 @@ class _Points(_Attributes):
         )
         return points.reshape(count, len(times), *points.shape[1:])
 
-# %% ../../nbs/warping/03_results.ipynb #ef885299
+# %% ../../nbs/warping/03_results.ipynb #4676435d
 class _Tables(_Attributes):
     @watched()
     def lead_interval(self, level: float = 0.95, at: Times | None = None) -> pd.DataFrame:
@@ -192,9 +192,9 @@ class _Tables(_Attributes):
         seen_from, seen_to = data.axis.write(fit.stages(data.ranges)).T
         table = pd.DataFrame({"lead": self.lead_}, self.subjects_)
         if np.ptp(data.ranges, axis=1).min() < 0.9:
-            leads = data.averages(fit.stages(data.times, data.owner) - data.times)
+            leads = data.means(fit.stages(data.times, data.owner) - data.times)
             table["lead_while_seen"] = data.axis.write_length(leads)
-        table["residual"] = np.sqrt(data.averages(fit.squared_residuals()))
+        table["residual"] = np.sqrt(data.means(fit.squared_residuals()))
         table = table.assign(min_slope=slopes.min(axis=1), max_slope=slopes.max(axis=1))
         table = table.assign(seen_from=seen_from, seen_to=seen_to)
         return table if (fit.amplitudes == 1).all() else table.assign(amplitude=fit.amplitudes)
@@ -211,7 +211,7 @@ class _Tables(_Attributes):
         fit = self._clocks
         columns = {
             "inverse_warp": self.inverse_warps_,
-            "lead": fit.data.axis.write_length(fit.clocks - fit.grid),
+            "lead": fit.data.axis.write_length(fit.stages(fit.grid) - fit.grid),
             "lead_observed": fit.data.covers(fit.grid),
             "warp": self.warps_,
             "warp_observed": self.observed_,

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['rows_of', 'Trajectories', 'read_trajectories', 'read_sample']
 
-# %% ../../nbs/warping/01_trajectories.ipynb #6087c43a
+# %% ../../nbs/warping/01_trajectories.ipynb #6c416b73
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -16,14 +16,14 @@ import numpy as np
 import pandas as pd
 
 from ..core.axis import Axis
-from ..core.checks import RowError, blocks, caution, check_choice, check_like, reject
+from ..core.checks import RowError, as_weights, blocks, caution, check_choice, check_like, reject
 from ..core.labels import as_pandas, check_rows, entry_names, match_entries, match_rows
 from ..core.types import Array
 from ..spaces.base import Space, check_is_space, group_means
 from ..spaces.curve import Polyline
 from ..spaces.rows import flatten
 
-# %% ../../nbs/warping/01_trajectories.ipynb #7719c230
+# %% ../../nbs/warping/01_trajectories.ipynb #d97554ed
 def rows_of(starts: Array, subjects: Array) -> tuple[Array, Array]:
     "The new starts and the old rows of some `subjects`, if subject i has the rows starts[i]:starts[i + 1]."
     counts = np.diff(starts)[subjects]
@@ -42,6 +42,7 @@ class Trajectories:
     times: Array
     z: Array
     starts: Array  # subject i has the rows starts[i]:starts[i + 1]
+    weights: Array  # of the rows; they average one
     columns: pd.Index | None = None
     nan_policy: str = "raise"
 
@@ -76,15 +77,12 @@ class Trajectories:
             return self
         starts, rows = rows_of(self.starts, subjects)
         rows = slice(rows[0], rows[-1] + 1) if (np.diff(subjects) == 1).all() else rows  # type: ignore[assignment]
-        owner = np.arange(len(subjects)).repeat(np.diff(starts))
-        return replace(
-            self,
-            labels=self.labels[subjects],
-            owner=owner,
-            times=self.times[rows],
-            z=self.z[rows],
-            starts=starts,
-        )
+        return self._rows(rows, starts, self.labels[subjects])
+
+    def _rows(self, rows: Any, starts: Array, labels: pd.Index) -> Trajectories:
+        owner = np.arange(len(labels)).repeat(np.diff(starts))
+        some = {name: getattr(self, name)[rows] for name in ("times", "z", "weights")}
+        return replace(self, labels=labels, owner=owner, starts=starts, **some)
 
     @property
     def template_axis(self) -> Axis:
@@ -104,9 +102,14 @@ class Trajectories:
         "Whether `times`, shape (k,) or (n, k), lie within each subject's range; shape (n, k)."
         return (self.ranges[:, :1] - 1e-9 <= times) & (times <= self.ranges[:, 1:] + 1e-9)
 
-    def averages(self, values: Array) -> Array:
-        "Each subject's average of one number per observation."
-        return np.bincount(self.owner, values) / np.diff(self.starts)
+    @cached_property
+    def counts(self) -> Array:
+        "How many rows each subject has."
+        return np.diff(self.starts)
+
+    def means(self, values: Array) -> Array:
+        "Each subject's mean of its rows of `values`."
+        return (np.add.reduceat(values, self.starts[:-1]).T / self.counts).T
 
     def times_for_each(self, t: Any, name: str, single: bool = False) -> Array:
         "Users' times, shared (k,) or by subject (n, k), as unit times (n, k); if `single`, () or (n,) as (n, 1)."
@@ -149,16 +152,14 @@ class Trajectories:
             ]
         )
         steps[self.starts[1:-1] - 1] = 0
-        keys = self.averages(np.nan_to_num(np.r_[steps, 0]) * (2 + self.times))
-        return np.lexsort([self.averages(self.times), keys])
+        keys = self.means(np.nan_to_num(np.r_[steps, 0]) * (2 + self.times))
+        return np.lexsort([self.means(self.times), keys])
 
     def every(self, stride: int, offset: int = 0) -> Trajectories:
         "Each subject's observations from `offset` on, `stride` apart, and both of its ends."
         place = np.arange(len(self.times)) - self.starts[self.owner]
-        is_kept = (place % stride == offset) | (place == 0) | (place == np.diff(self.starts)[self.owner] - 1)
-        owner = self.owner[is_kept]
-        starts = owner.searchsorted(np.arange(len(self) + 1))
-        return replace(self, owner=owner, times=self.times[is_kept], z=self.z[is_kept], starts=starts)
+        is_kept = (place % stride == offset) | (place == 0) | (place == self.counts[self.owner] - 1)
+        return self._rows(is_kept, self.owner[is_kept].searchsorted(np.arange(len(self) + 1)), self.labels)
 
     def panel(self, count: int) -> Array:
         "Up to `count` subjects, spread evenly over the `ranking`."
@@ -242,9 +243,35 @@ def _with_gaps(space: Space, points: Any) -> tuple[Array, Array]:
     except RowError as error:
         raise RowError(error.name, kept[error.row], error.problem) from None
 
-# %% ../../nbs/warping/01_trajectories.ipynb #c96d4bb2
+# %% ../../nbs/warping/01_trajectories.ipynb #bf82e5b6
+def _read_weights(weights: Any, t: Any, labels: pd.Index, owner: Array) -> Array:
+    "A weight for each row, from one for each row or one for each subject."
+    weights = as_pandas(weights)
+    if isinstance(weights, pd.Series) and isinstance(t, pd.DataFrame | pd.Series):
+        is_by_row = weights.index.nlevels == t.index.nlevels and t.index.nlevels > labels.nlevels
+        weights = (
+            weights
+            if weights.index.equals(t.index) and is_by_row
+            else match_rows(weights, t.index if is_by_row else labels, "sample_weight")
+        )
+    elif isinstance(weights, pd.DataFrame | pd.Series):
+        weights = match_rows(weights, labels, "sample_weight")
+    if isinstance(weights, list) and all(np.ndim(row) == 1 for row in weights):
+        weights = np.concatenate(weights)
+    if weights is not None and np.shape(weights) == (len(labels),):
+        return as_weights(
+            as_weights(weights, len(labels), "sample_weight")[owner], len(owner), "sample_weight"
+        )
+    return as_weights(None if weights is None else np.ravel(weights), len(owner), "sample_weight")
+
+# %% ../../nbs/warping/01_trajectories.ipynb #4ecb9d2b
 def read_trajectories(
-    space: Space, t: Any, y: Any = None, known: Trajectories | None = None, nan_policy: str = "raise"
+    space: Space,
+    t: Any,
+    y: Any = None,
+    known: Trajectories | None = None,
+    nan_policy: str = "raise",
+    weights: Any = None,
 ) -> Trajectories:
     "Checked and sorted trajectories, on their own window or on that of `known` ones."
     check_is_space(space)
@@ -259,7 +286,7 @@ def read_trajectories(
         kept, z = (
             _with_gaps(space, points)
             if nan_policy == "omit"
-            else (slice(None), space.embed(space.check(points)))
+            else (np.arange(len(owner)), space.embed(space.check(points)))
         )
     except RowError as error:
         subject = owner[error.row]
@@ -269,9 +296,14 @@ def read_trajectories(
         raise ValueError(
             f"{error.name}, subject {labels.tolist()[subject]!r}, {place}: {error.problem}{remedy}"
         ) from None
+    weights = _read_weights(weights, as_pandas(t), labels, owner)
+    if not (counted := weights[kept] > 0).all():
+        kept, z = kept[counted], z[counted]
     counts = np.bincount(owner[kept], minlength=len(labels))
     if not counts.all():
-        raise ValueError(f"subject {labels.tolist()[counts.argmin()]!r} is missing everywhere; drop it")
+        raise ValueError(
+            f"subject {labels.tolist()[counts.argmin()]!r} is missing everywhere, or has no weight; drop it"
+        )
     order = np.lexsort([times[kept], owner[kept]])
     times = times[kept][order]
     if known is not None:
@@ -289,14 +321,15 @@ def read_trajectories(
         times,
         z[order],
         np.r_[0, counts.cumsum()],
+        weights[kept][order] / weights[kept].mean(),
         names,
         nan_policy,
     )
 
 
-def read_sample(space: Space, t: Any, y: Any, nan_policy: str = "raise") -> Trajectories:
+def read_sample(space: Space, t: Any, y: Any, nan_policy: str = "raise", weights: Any = None) -> Trajectories:
     "`read_trajectories` for a fit, which needs someone to compare with, and some change to follow."
-    data = read_trajectories(space, t, y, None, nan_policy)
+    data = read_trajectories(space, t, y, None, nan_policy, weights)
     if len(data) < 2:
         raise ValueError("y holds one subject; warping needs at least two, with the subject axis first")
     if not np.ptp(data.ranges, axis=1).any():

@@ -29,12 +29,8 @@ def invert(warp: Array, times: Array, grid: Array | None = None) -> Array:
     grid = unit_grid(len(warp)) if grid is None else grid
     return np.interp(times, warp, grid) + times - np.clip(times, warp[0], warp[-1])
 
-# %% ../../nbs/warping/00_warps.ipynb #0a096da8
-def anchored_time(clocks: Array, free: bool, times: Array) -> Array:
-    "Template `times` on the scale on which the sample's `clocks` (n, G) are centred."
-    if free:
-        return invert(clocks.mean(axis=0), times)
+# %% ../../nbs/warping/00_warps.ipynb #b7a12781
+def anchored_time(clocks: Array, times: Array) -> Array:
+    "Template `times` on the scale on which the warps of the sample's `clocks` (n, G) average to the identity."
     nodes = unit_grid(4 * clocks.shape[1])
-    return np.interp(
-        times, nodes, sum(np.interp(nodes, clock, unit_grid(len(clock))) for clock in clocks) / len(clocks)
-    )
+    return np.interp(times, nodes, sum(invert(clock, nodes) for clock in clocks) / len(clocks))

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MOST_PAIRS', 'partner_weights', 'Partners', 'mean_warps', 'PairwiseWarping']
 
-# %% ../../../nbs/warping/pairwise/03_estimator.ipynb #d1caea73
+# %% ../../../nbs/warping/pairwise/03_estimator.ipynb #eedf1e22
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -35,10 +35,9 @@ from frechet_warp.warping.pairwise.tuning import (
 )
 from ..results import Alignment, Warping
 from ..solver import pair_tables, path_steps, solve_pairs
+from ..template.curves import Template, smoothed
 from ..template.estimator import read_settings
 from ..template.found import fit_clocks
-from ..template.pooled import unaligned_mean
-from ..template.splines import Spline
 from ..trajectories import Trajectories, read_sample
 from ..warps import anchored_time, evaluate, invert, unit_grid
 
@@ -107,7 +106,7 @@ def _aligned(space: Space, paths: Array, clocks: Array) -> Array:
     grid = unit_grid(clocks.shape[1])
     return np.stack([follow(space, nodes, path, invert(clock, grid)) for path, clock in zip(paths, clocks)])
 
-# %% ../../../nbs/warping/pairwise/03_estimator.ipynb #09e34064
+# %% ../../../nbs/warping/pairwise/03_estimator.ipynb #1587a1fd
 @dataclass(frozen=True, eq=False)
 class _PairwiseClocks(Clocks):
     paths: Array
@@ -122,14 +121,14 @@ class _PairwiseClocks(Clocks):
         return _aligned(self.data.space, self.paths, self.clocks)
 
     @cached_property
-    def _mean(self) -> tuple[Chart, Spline]:
+    def _mean(self) -> tuple[Chart, Template]:
         known = self.training
         chart = known.space.chart(thinned(known.z, 600))
-        return chart, unaligned_mean(known, chart, np.ones(len(known)), np.ones(len(known.z)))
+        return chart, smoothed(known.times, chart(known.z), int(np.clip(np.median(known.counts), 24, 300)))
 
     def unaligned(self, subjects: Array, times: Array) -> Array:
         chart, spline = self._mean
-        return chart.coordinates(spline.held(times))
+        return chart.coordinates(spline(times))
 
     def place(self, data: Trajectories) -> Clocks:
         if (outside := abs(data.times - 0.5) > 0.5 + 1e-9).any():
@@ -191,7 +190,7 @@ def _presmoother(data: Trajectories, bandwidth: Any, kernel: Any) -> Presmoother
     given = None if bandwidth is None else data.axis.read_length(bandwidth, "bandwidth")
     return Presmoother(kernel, given, False)
 
-# %% ../../../nbs/warping/pairwise/03_estimator.ipynb #cbb2857c
+# %% ../../../nbs/warping/pairwise/03_estimator.ipynb #8a65ec02
 MOST_PAIRS = 10**7
 
 
@@ -287,7 +286,7 @@ class PairwiseWarping(Warping):
         places[chosen] = np.arange(count)
         clocks = evaluate(mean_warps(partners, paths, places, self.average, self.n_jobs), grid)
         # A few partners have an average clock of their own, which is taken out.
-        anchor = grid if count == len(data) else anchored_time(clocks, False, grid)
+        anchor = grid if count == len(data) else anchored_time(clocks, grid)
         clocks = np.interp(clocks, grid, anchor)
         aligned = _aligned(space, paths, clocks)
         template = group_means(

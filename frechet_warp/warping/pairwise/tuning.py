@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['TIE_BREAK', 'without_wild_rows', 'common_bandwidth', 'Presmoother', 'penalty_unit', 'tune']
 
-# %% ../../../nbs/warping/pairwise/02_tuning.ipynb #34d312e0
+# %% ../../../nbs/warping/pairwise/02_tuning.ipynb #1f5fcac7
 from dataclasses import dataclass, replace
 from math import ceil
 
@@ -21,15 +21,15 @@ from ...smoothing.weights import EmptyWindow, Smoother
 from ..alignment import common_cells
 from .pinching import pinching_penalty
 from ..solver import among, solve_pairs, warp_costs
-from ..template.panel import Panel, running_medians
+from ..template.screening import running_medians
 from ..trajectories import Trajectories
 from ..warps import evaluate, unit_grid
 
-# %% ../../../nbs/warping/pairwise/02_tuning.ipynb #af44951e
+# %% ../../../nbs/warping/pairwise/02_tuning.ipynb #fc2267ba
 def without_wild_rows(data: Trajectories) -> Trajectories:
     "`data` with each wild row replaced by the nearest other row of its subject."
     vectors = data.space.chart(thinned(data.z, 600))(data.z)
-    medians = running_medians(Panel.of(data.times, data.starts, vectors), vectors)
+    medians = running_medians(data, vectors)
     spikes = np.linalg.norm(vectors - medians, axis=1)
     limit = 3 * (np.linalg.norm(np.ptp(medians, axis=0)) + np.quantile(spikes, 0.9))
     is_wild = (spikes > limit) & (limit > 0)
