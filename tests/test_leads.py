@@ -299,9 +299,6 @@ def test_counts_of_very_different_sizes():
     assert np.corrcoef(leads, fw.TemplateWarping(LINE).fit(days, y).lead_)[0, 1] > 0.97
 
 
-straight = pytest.mark.filterwarnings("ignore:the template is nearly a straight line")
-
-
 def wandering(rng, count=20, years=40):
     """Distributions whose mean follows a random walk with drift, and whose spread follows one without."""
     walks = rng.normal(size=(2, count, years)).cumsum(axis=2)
@@ -312,7 +309,6 @@ def wandering(rng, count=20, years=40):
     ) * levels
 
 
-@straight
 def test_leads_follow_the_levels_of_populations_that_wander():
     means, y = wandering(np.random.default_rng(0))
     warp = fw.TemplateWarping(fw.Wasserstein()).fit(np.arange(40), y)
@@ -321,7 +317,6 @@ def test_leads_follow_the_levels_of_populations_that_wander():
     assert np.corrcoef(late - early, means[:, 36] - means[:, 3])[0, 1] > 0.95
 
 
-@straight
 def test_a_shock_in_the_last_year_is_not_carried_into_the_forecast():
     _, y = wandering(np.random.default_rng(1))
     before = fw.TemplateWarping(fw.Wasserstein()).fit(np.arange(39), y[:, :-1]).predict([49])

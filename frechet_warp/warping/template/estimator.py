@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['read_settings', 'TemplateWarping']
 
-# %% ../../../nbs/warping/template/21_estimator.ipynb #0b1343b5
+# %% ../../../nbs/warping/template/21_estimator.ipynb #b6788b9e
 from numbers import Real
 from typing import Any, Self
 
@@ -17,7 +17,7 @@ from ...core.progress import watched
 from ...core.types import Numbers, Points, Table, Times
 from ...spaces.base import Space, check_is_space
 from ..results import Warping
-from .diagnostics import is_a_line, lacks_template, terms_that_matter
+from .diagnostics import confounds_offset, lacks_template
 from .fit import Settings
 from .found import Shared, fit_clocks
 from .linearised import Linearised
@@ -54,7 +54,7 @@ def read_settings(space: Space, ends: Any, amplitude: Any, max_iter: Any, tol: A
     auto = (amplitudes if amplitude == "auto" else set()) | ({"ends"} if ends == "auto" else set())
     return Settings(frozenset(terms), frozenset(auto), max_iter, float(tol))
 
-# %% ../../../nbs/warping/template/21_estimator.ipynb #64596fdf
+# %% ../../../nbs/warping/template/21_estimator.ipynb #6f5378d1
 def _warn_of_doubts(shared: Shared, tol: float) -> None:
     here = Linearised(shared.panel(shared.data), shared.model, shared.state.subjects)
     if lacks_template(here):
@@ -65,11 +65,7 @@ def _warn_of_doubts(shared: Shared, tol: float) -> None:
         caution(
             "the clocks have not settled; raise max_iter, or ask whether the subjects share one trajectory"
         )
-    elif (
-        {"ends", "offset"} <= shared.model.components.terms
-        and "ends" in terms_that_matter(here)
-        and is_a_line(here)
-    ):
+    elif confounds_offset(here):
         caution(
             "the template is nearly a straight line, so timing and offset cannot be told apart, and a higher "
             "level counts as a lead; give amplitude=None if that is what you mean"

@@ -19,8 +19,10 @@ from .rounds import State, settled
 from .search import at_best_optima
 from .starts import first_state, level_clocks, shape_clocks
 
-# %% ../../../nbs/warping/template/13_fit.ipynb #0f2a4b86
+# %% ../../../nbs/warping/template/13_fit.ipynb #d8d9924d
 _SAME_STAGES = 0.03  # of the window
+_MOST_HEATS = 8  # of two rounds each
+_OPTIMISM = 2  # a state may yet gain this many times what it has just gained
 
 
 def _searched(panel: Panel, state: State, most: int, tol: float) -> State:
@@ -32,19 +34,27 @@ def _searched(panel: Panel, state: State, most: int, tol: float) -> State:
 
 
 def _best(panel: Panel, states: list[State], tol: float) -> State:
-    "The state that ends with the least deviance. One that falls far behind, or joins a better one, is given up."
-    for _ in range(2):
-        states = sorted((settled(panel, state, 2, 0) for state in states), key=lambda state: state.deviance)
+    "The state with the least deviance. One that joins a better one, or is too slow to catch up, is given up."
+    for heat in range(_MOST_HEATS):
+        before = [state.deviance for state in states]
+        advance = _searched if heat == 2 else settled
+        states = [advance(panel, state, 2, tol) for state in states]
+        hopes = [
+            state.deviance - _OPTIMISM * max(old - state.deviance, 0) for old, state in zip(before, states)
+        ]
         stages = [
             one.model.stages(one.subjects.effects[panel.data.owner], panel.data.times) for one in states
         ]
+        order = np.argsort([state.deviance for state in states])
         states = [
-            state
-            for rank, state in enumerate(states)
-            if state.deviance < states[0].deviance + len(panel.y)
-            and all(np.std(stages[rank] - better) > _SAME_STAGES for better in stages[:rank])
+            states[one]
+            for rank, one in enumerate(order)
+            if hopes[one] <= states[order[0]].deviance
+            and all(np.std(stages[one] - stages[better]) > _SAME_STAGES for better in order[:rank])
         ]
-    return min((_searched(panel, state, 5, tol) for state in states), key=lambda state: state.deviance)
+        if heat >= 2 and len(states) == 1:
+            break
+    return states[0]
 
 # %% ../../../nbs/warping/template/13_fit.ipynb #fe6696b5
 LEAD_FIRST = 6.0
