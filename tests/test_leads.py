@@ -353,6 +353,12 @@ def test_weights_are_precisions_however_they_are_arranged():
     weights = pd.Series(7 / sds.ravel() ** 2, index).sample(frac=1, random_state=0)
     labelled = fw.TemplateWarping(LINE).fit(pd.Series(y.ravel(), index), sample_weight=weights)
     assert_allclose(labelled.lead_, weighted.lead_, atol=1e-5)
+    by_time = pd.Series(y.ravel(), index).sort_index(level=1)
+    assert_allclose(
+        fw.TemplateWarping(LINE).fit(by_time, sample_weight=weights.unstack()).lead_,
+        weighted.lead_,
+        atol=1e-5,
+    )
 
 
 def test_a_weight_of_zero_leaves_a_visit_out():
@@ -367,4 +373,29 @@ def test_a_weight_of_zero_leaves_a_visit_out():
     with pytest.raises(ValueError, match="subject 2 .*no weight"):
         fw.TemplateWarping(LINE).fit(T, y, sample_weight=[1, 1, 0, 1, 1, 1])
     with pytest.raises(ValueError, match="sample_weight has shape"):
-        fw.TemplateWarping(LINE).fit(T, y, sample_weight=np.ones(50))
+        fw.TemplateWarping(LINE).fit(T, y, sample_weight=weights.T)
+    with pytest.raises(ValueError, match="not arranged as y is"):
+        fw.TemplateWarping(LINE).fit(T, y, sample_weight=[np.ones(49), np.ones(51), *weights[2:]])
+
+
+@pytest.mark.filterwarnings("ignore::frechet_warp.FrechetWarning")
+@pytest.mark.parametrize("seed", range(3))
+def test_binary_outcomes(seed):
+    rng = np.random.default_rng(seed)
+    rare = fw.TemplateWarping(LINE).fit(T[:12], 1.0 * (rng.random((12, 12)) < 0.02 * (seed + 1)))
+    assert np.isfinite(rare.lead_interval()).all(axis=None)
+    leads = rng.normal(0, 0.15, 20)
+    y = rng.random((20, 50)) < expit(10 * (T + leads[:, None] - 0.5))
+    assert np.corrcoef(fw.TemplateWarping(LINE).fit(T, 1.0 * y).lead_, leads)[0, 1] > 0.85
+
+
+def test_a_column_that_never_changes_leaves_the_leads_alone():
+    leads, y = shifted(np.random.default_rng(0))
+    sex = np.broadcast_to(np.arange(20)[:, None] % 2, y.shape)
+    assert_allclose(fw.TemplateWarping(LINE).fit(T, np.dstack([y, sex])).lead_, leads, atol=0.01)
+
+
+def test_an_effect_of_one_subject_is_refused():
+    warp = fw.TemplateWarping(LINE).fit(T, shifted(np.random.default_rng(0), count=8)[1])
+    with pytest.raises(ValueError, match="subject 3 alone"):
+        warp.covariate_effects({"odd one out": np.arange(8) == 3})

@@ -23,7 +23,7 @@ from ..spaces.base import Space, check_is_space, group_means
 from ..spaces.curve import Polyline
 from ..spaces.rows import flatten
 
-# %% ../../nbs/warping/01_trajectories.ipynb #d97554ed
+# %% ../../nbs/warping/01_trajectories.ipynb #e54267f4
 def rows_of(starts: Array, subjects: Array) -> tuple[Array, Array]:
     "The new starts and the old rows of some `subjects`, if subject i has the rows starts[i]:starts[i + 1]."
     counts = np.diff(starts)[subjects]
@@ -42,7 +42,7 @@ class Trajectories:
     times: Array
     z: Array
     starts: Array  # subject i has the rows starts[i]:starts[i + 1]
-    weights: Array  # of the rows; they average one
+    weights: Array  # of the rows; those of new subjects give them the fitted rows' average variance
     columns: pd.Index | None = None
     nan_policy: str = "raise"
 
@@ -243,28 +243,33 @@ def _with_gaps(space: Space, points: Any) -> tuple[Array, Array]:
     except RowError as error:
         raise RowError(error.name, kept[error.row], error.problem) from None
 
-# %% ../../nbs/warping/01_trajectories.ipynb #bf82e5b6
-def _read_weights(weights: Any, t: Any, labels: pd.Index, owner: Array) -> Array:
-    "A weight for each row, from one for each row or one for each subject."
+# %% ../../nbs/warping/01_trajectories.ipynb #70ea6c00
+def _read_weights(weights: Any, given: Any, labels: pd.Index, owner: Array) -> Array:
+    "A weight for each row of the `given` points, from one for each row or one for each subject."
     weights = as_pandas(weights)
-    if isinstance(weights, pd.Series) and isinstance(t, pd.DataFrame | pd.Series):
-        is_by_row = weights.index.nlevels == t.index.nlevels and t.index.nlevels > labels.nlevels
+    is_long = isinstance(given, pd.DataFrame | pd.Series) and len(given) == len(owner) != len(labels)
+    if isinstance(weights, pd.DataFrame):
         weights = (
-            weights
-            if weights.index.equals(t.index) and is_by_row
-            else match_rows(weights, t.index if is_by_row else labels, "sample_weight")
+            weights.stack()
+            if is_long
+            else weights.reindex(columns=getattr(given, "columns", weights.columns))
         )
-    elif isinstance(weights, pd.DataFrame | pd.Series):
-        weights = match_rows(weights, labels, "sample_weight")
-    if isinstance(weights, list) and all(np.ndim(row) == 1 for row in weights):
-        weights = np.concatenate(weights)
-    if weights is not None and np.shape(weights) == (len(labels),):
-        return as_weights(
-            as_weights(weights, len(labels), "sample_weight")[owner], len(owner), "sample_weight"
+    if isinstance(weights, pd.Series) and is_long and weights.index.nlevels > labels.nlevels:
+        is_in_order = weights.index.equals(given.index)
+        weights = weights if is_in_order else match_rows(weights, given.index, "sample_weight")
+    elif isinstance(weights, pd.DataFrame | pd.Series) and len(weights) != len(owner):
+        weights = match_rows(weights, labels, "sample_weight").to_numpy()
+    if weights is None or len(weights) != len(labels):
+        return as_weights(weights, len(owner), "sample_weight")
+    if all(np.ndim(own) == 0 for own in weights):
+        return as_weights(weights, len(labels), "sample_weight")[owner]
+    if [np.size(own) for own in weights] != np.bincount(owner).tolist() or is_long:
+        raise ValueError(
+            "sample_weight is not arranged as y is; give one weight for each observation or each subject"
         )
-    return as_weights(None if weights is None else np.ravel(weights), len(owner), "sample_weight")
+    return as_weights(np.concatenate(weights), len(owner), "sample_weight")
 
-# %% ../../nbs/warping/01_trajectories.ipynb #4ecb9d2b
+# %% ../../nbs/warping/01_trajectories.ipynb #310c7254
 def read_trajectories(
     space: Space,
     t: Any,
@@ -296,7 +301,7 @@ def read_trajectories(
         raise ValueError(
             f"{error.name}, subject {labels.tolist()[subject]!r}, {place}: {error.problem}{remedy}"
         ) from None
-    weights = _read_weights(weights, as_pandas(t), labels, owner)
+    weights = _read_weights(weights, as_pandas(t if y is None else y), labels, owner)
     if not (counted := weights[kept] > 0).all():
         kept, z = kept[counted], z[counted]
     counts = np.bincount(owner[kept], minlength=len(labels))
@@ -321,7 +326,7 @@ def read_trajectories(
         times,
         z[order],
         np.r_[0, counts.cumsum()],
-        weights[kept][order] / weights[kept].mean(),
+        weights[kept][order] / (weights[kept].mean() if known is None else np.mean(1 / known.weights)),
         names,
         nan_policy,
     )
@@ -337,6 +342,6 @@ def read_sample(space: Space, t: Any, y: Any, nan_policy: str = "raise", weights
             "every subject is observed at only one time, so none shows a change; use LocalFrechet"
         )
     if data.has_gaps and (empty := np.isnan(data.z).all(axis=0)).any():
-        column = empty.argmax() if data.columns is None else data.columns[empty.argmax()]
+        column = int(empty.argmax()) if data.columns is None else data.columns[empty.argmax()]
         raise ValueError(f"y, column {column!r}: is missing everywhere; drop it")
     return data

@@ -42,8 +42,8 @@ def lacks_template(here: Linearised) -> bool:
         or (fitted**2).sum() < max(np.vdot(*successive(data, errors)), OUTLYING * noise) * (noise > 0)
     )
 
-# %% ../../../nbs/warping/template/17_diagnostics.ipynb #a406d40a
-_NEARLY_CONSTANT = 0.01  # of the mean square of the velocity
+# %% ../../../nbs/warping/template/17_diagnostics.ipynb #d856f50f
+_NEARLY_CONSTANT = 0.05  # of the mean square of the velocity
 
 
 def confounds_offset(here: Linearised) -> bool:

@@ -47,7 +47,7 @@ def _regression(design: Array, estimates: Array, reliabilities: Array) -> tuple[
     residuals = (estimates - reliabilities * (design @ coefficients)) / np.maximum(1 - leverages, 1e-3)
     return coefficients, np.linalg.norm(residuals[:, None] * design @ inverse, axis=0)
 
-# %% ../../../nbs/warping/template/19_effects.ipynb #1813a267
+# %% ../../../nbs/warping/template/19_effects.ipynb #fde937a7
 def _read_covariates(data: Trajectories, covariates: Any) -> tuple[Coding, Array]:
     given = as_pandas(covariates)
     if isinstance(given, Mapping) and not any(map(np.ndim, given.values())):
@@ -66,13 +66,22 @@ def _read_covariates(data: Trajectories, covariates: Any) -> tuple[Coding, Array
 def timing_effects(fit: TemplateClocks, covariates: Any, at: Any, level: float) -> pd.DataFrame:
     "The table of `covariate_effects`."
     data, model = fit.raw, fit.shared.model
+    if at is not None and np.size(at) != 1:
+        raise ValueError(f"at holds {np.size(at)} times; give one, and call again for another")
     time = None if at is None else float(np.ravel(data.axis.read(at, "at"))[0])
     if time is not None and not -1e-9 <= time <= 1 + 1e-9:
         window = f"{data.axis.write(0)} and {data.axis.write(1)}"
         raise ValueError(f"at={at!r} lies outside the data; keep between {window}")
     coding, columns = _read_covariates(data, covariates)
     design = np.column_stack([np.ones(len(data)), (columns - columns.mean(axis=0)) / columns.std(axis=0)])
-    freedom = len(data) - design.shape[1]
+    influences = np.linalg.pinv(design)
+    if (is_alone := np.vecdot(design, influences.T) > 1 - 1e-9).any():
+        raise ValueError(
+            f"covariates: subject {data.label(is_alone.argmax())!r} alone decides an effect, as the only member "
+            "of a category does; merge that category with another"
+        )
+    effective = (influences[1:] ** 2).sum(axis=1) ** 2 / (influences[1:] ** 4).sum(axis=1)
+    freedom = np.clip(effective - 1, 1, len(data) - design.shape[1])
     covariances = Linearised(fit.shared.panel(data), model, fit.subjects).covariance
 
     tables = {}

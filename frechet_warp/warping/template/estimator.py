@@ -71,7 +71,7 @@ def _warn_of_doubts(shared: Shared, tol: float) -> None:
             "level counts as a lead; give amplitude=None if that is what you mean"
         )
 
-# %% ../../../nbs/warping/template/21_estimator.ipynb #673b7e50
+# %% ../../../nbs/warping/template/21_estimator.ipynb #a1e6f110
 class TemplateWarping(TemplateResults, Warping):
     """Time warping of each subject's raw observations against one template, by a mixed model.
 
@@ -136,6 +136,7 @@ class TemplateWarping(TemplateResults, Warping):
         sample_weight : Numbers, optional
             The precision of each observation's white noise, such as the size of the sample behind it; 0 leaves it
             out. Give one for each observation, arranged or labelled as they are, or one for each subject.
+            Subjects who are aligned later have the average variance of these.
         """
         self._settings()  # bad options are refused before the data are read
         return self._fit_subjects(read_sample(self.space, t, y, self.nan_policy, sample_weight))

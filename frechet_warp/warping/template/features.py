@@ -5,13 +5,14 @@
 # %% auto #0
 __all__ = ['LEAST_SHARE', 'ROUNDING', 'Features', 'find_features']
 
-# %% ../../../nbs/warping/template/02_features.ipynb #c018d0b6
+# %% ../../../nbs/warping/template/02_features.ipynb #8e63bd89
 from dataclasses import dataclass
 
 import numpy as np
 
 from ...core.checks import blocks
 from ...core.types import Array
+from ...smoothing.likelihood import rounding_variance
 from ...spaces.charts import Chart
 from ...spaces.rows import principal_axes, row_dot
 from .screening import interpolated, large_steps, successive, without_spikes
@@ -90,7 +91,7 @@ def _turned(trend: Array, steps: Array) -> Array:
     across = np.linalg.qr(np.column_stack([trend, np.eye(len(trend))])).Q[:, 1:]
     return np.column_stack([trend, across @ np.linalg.eigh(across.T @ steps.T @ steps @ across)[1]])
 
-# %% ../../../nbs/warping/template/02_features.ipynb #1e5b5ed2
+# %% ../../../nbs/warping/template/02_features.ipynb #cc10f4ce
 ROUNDING = 0.02  # of the typical change between visits
 _SAMPLED_ROWS = 600  # that the chart is built around
 _MOST_DIRECTIONS = 100  # of a larger chart, among which the features are sought
@@ -106,7 +107,7 @@ def find_features(data: Trajectories, is_centred: bool = True) -> Features:
     y -= centre
     units = np.ones(len(centre))
     if chart.has_mixed_units:
-        units = large_steps(data, y) + np.quantile(abs(y[some]), 0.9, axis=0) / 100
+        units = np.hypot(large_steps(data, y), np.quantile(abs(y[some]), 0.9, axis=0) / 3)
         units[units == 0] = 1
     is_large = len(units) > _MOST_DIRECTIONS and not data.has_gaps
     span = principal_axes(y[some] / units, _MOST_DIRECTIONS) if is_large else np.eye(len(units))
@@ -124,6 +125,7 @@ def find_features(data: Trajectories, is_centred: bool = True) -> Features:
     origin = np.linalg.norm(centre / units) * (1e-9 if is_centred else 1e-3)
     sizes += 1e-3 * sizes.max() + origin + 1e-100  # so that constant data have a unit too
     rounding = ROUNDING**2 * row_dot(steps @ timing, steps @ timing).mean() / sizes**2 + 1e-6
+    rounding += [rounding_variance(column) for column in (y @ axes / sizes).T]
     trend = np.pad(trend @ turn, (0, len(sizes) - count))
     uncentred = mean + (not is_centred) * centre / units @ span
     levels = np.quantile((y + uncentred) @ axes / sizes @ trend, np.linspace(0, 1, 21))

@@ -56,8 +56,8 @@ def _best(panel: Panel, states: list[State], tol: float) -> State:
             break
     return states[0]
 
-# %% ../../../nbs/warping/template/13_fit.ipynb #fe6696b5
-LEAD_FIRST = 6.0
+# %% ../../../nbs/warping/template/13_fit.ipynb #c0c47b40
+LEAD_FIRST = 8.0
 
 
 def wander(here: Linearised) -> float:
@@ -76,7 +76,12 @@ def log_odds_of_straight(here: Linearised) -> float:
     "The log prior odds that the template is straight along the trend, and that all else along it is timing."
     innovations = here.residuals
     correlation = np.clip(innovations[1:] @ innovations[:-1] / (innovations @ innovations + 1e-300), 0, 0.95)
-    return LEAD_FIRST * len(here.panel.table) * wander(here) * (1 + correlation) / (1 - correlation)
+    features = here.model.components.features
+    variances = here.panel.as_table(here.mean.path).var(axis=0)
+    along = 1 - variances @ features.across / (variances @ features.sizes**2 + 1e-300)
+    return (
+        LEAD_FIRST * len(here.panel.table) * wander(here) * along**4 * (1 + correlation) / (1 - correlation)
+    )
 
 # %% ../../../nbs/warping/template/13_fit.ipynb #bf81e6e5
 MOST_SINES = 12

@@ -52,7 +52,7 @@ class Mixture(NamedTuple):
             high = np.where(is_low, high, middle)
         return (low + high) / 2
 
-# %% ../../../nbs/warping/template/14_intervals.ipynb #cbdf8c36
+# %% ../../../nbs/warping/template/14_intervals.ipynb #d67f31ae
 UNSEEN_SHARE = 0.5
 
 
@@ -73,6 +73,11 @@ def clock_margins(
     "What to add for the limits (2, n, k) of the sums `weights` (k, m) of each subject's stages at its `times` (n, m)."
     parts = state.model.components
     readers = weights @ state.model.clock_basis(times)
+    beyond = times - times.clip(0, 1)
+    shared = np.minimum(abs(beyond[..., None]), abs(beyond[:, None])) * (
+        beyond[..., None] * beyond[:, None] > 0
+    )
+    of_walk = state.model.diffusion * np.vecdot(weights @ shared, weights)  # the clock's own, past the window
     found, deviances = optima(panel, state.model, subjects)
     probabilities = softmax(-deviances / 2, axis=0)
     likely = np.flatnonzero(probabilities.max(axis=1) > 1e-4)
@@ -82,6 +87,6 @@ def clock_margins(
         variances = np.vecdot(readers @ covariances, readers).clip(0)
         unseen = _unseen_error(here) ** 2 * abs(weights).sum(axis=1)
         means.append(np.matvec(readers, (here.subjects.effects - subjects.effects)[:, parts.clock]))
-        errors.append(np.sqrt(variances + unseen) + 1e-12)
+        errors.append(np.sqrt(variances + unseen + of_walk) + 1e-12)
     law = Mixture(probabilities[likely], np.array(means), np.array(errors), parts.subjects)
     return np.array([law.quantile((1 - level) / 2), law.quantile((1 + level) / 2)])

@@ -72,7 +72,7 @@ def _damped(steps: dict[str, Array], before: Steps) -> Steps:
         damped[name] = step, np.minimum(share / np.clip(1 - kept, 0.7, 3), 1)
     return damped
 
-# %% ../../../nbs/warping/template/11_rounds.ipynb #37ca913f
+# %% ../../../nbs/warping/template/11_rounds.ipynb #feb2a1ab
 NOISINESS_SD = 0.5  # counts as one more subject
 
 
@@ -128,14 +128,11 @@ def next_round(panel: Panel, state: State) -> State:
     return State(new_model, new_subjects, _refined(joint), deviance, moved, state.rounds + 1, *found, steps)
 
 
-_PATIENCE = 15  # rounds without a lower deviance
-
-
 def settled(panel: Panel, state: State, most: int, tol: float) -> State:
     "The state after at most so many rounds, or after the first that moves it by less than `tol`."
     best = state = next_round(panel, state)
     for _ in rounds(most - 1, "aligning"):
-        if state.moved < tol or state.rounds > best.rounds + _PATIENCE:
+        if state.moved < tol or state.rounds > best.rounds + max(most / 3, 10):
             break
         state = next_round(panel, state)
         best = min(best, state, key=lambda one: one.deviance)

@@ -33,7 +33,7 @@ def interpolated(y: Array) -> Array:
         y[:, column] = np.interp(np.arange(len(y)), known, y[known, column]) if len(known) else 0
     return y
 
-# %% ../../../nbs/warping/template/01_screening.ipynb #4b7efc6e
+# %% ../../../nbs/warping/template/01_screening.ipynb #f7c3eefa
 def successive(data: Trajectories, y: Array) -> tuple[Array, Array]:
     "The rows of `y` that are followed by another of the same subject, and those others."
     rows = np.flatnonzero(data.owner[1:] == data.owner[:-1])
@@ -41,9 +41,11 @@ def successive(data: Trajectories, y: Array) -> tuple[Array, Array]:
 
 
 def large_steps(data: Trajectories, y: Array) -> Array:
-    "The 90th centile of the changes between visits, in each column of `y`."
-    steps = abs(np.subtract(*successive(data, y)))
-    return np.quantile(thinned(steps, 5000), 0.9, axis=0) if len(steps) else np.full(y.shape[1], np.inf)
+    "The 90th centile of the changes between visits that are not zero, in each column of `y`; or zero."
+    changes = abs(np.subtract(*successive(data, y)))
+    steps = np.sort(thinned(np.vstack([0 * y[:1], changes]), 5000), axis=0)
+    ranks = len(steps) - 1 - np.count_nonzero(steps, axis=0) // 10
+    return steps[ranks, np.arange(y.shape[1])]
 
 
 def without_spikes(data: Trajectories, y: Array) -> Array:
@@ -51,4 +53,5 @@ def without_spikes(data: Trajectories, y: Array) -> Array:
     reach = 3 * large_steps(data, y)
     medians = running_medians(data, y)
     low, high = np.quantile(thinned(medians, 5000), [0.01, 0.99], axis=0)
-    return y.clip(medians - reach, medians + reach).clip(3 * low - 2 * high, 3 * high - 2 * low)
+    beyond = np.maximum(2 * (high - low), reach)
+    return y.clip(medians - reach, medians + reach).clip(low - beyond, high + beyond)

@@ -170,7 +170,7 @@ def at_best_optima(panel: Panel, model: Model, subjects: Subjects) -> Subjects:
     effects = np.array([subjects.effects, *(one.subjects.effects for one in found[1:])])
     return subjects._replace(effects=effects[best, np.arange(len(panel))]) if best.any() else subjects
 
-# %% ../../../nbs/warping/template/10_search.ipynb #70e83552
+# %% ../../../nbs/warping/template/10_search.ipynb #045ab45b
 def first_subjects(panel: Panel, model: Model, effects: Array) -> Subjects:
     "Subjects at `effects`, of average noisiness, whose spikes count as outliers."
     white, serial, _ = model.components.errors(model.variances)
@@ -185,8 +185,9 @@ def first_subjects(panel: Panel, model: Model, effects: Array) -> Subjects:
 def placed(panel: Panel, model: Model) -> Subjects:
     "New subjects under a fitted model."
     subjects = first_subjects(panel, model, np.zeros((len(panel), len(model.root))))
-    for is_searched in (True, False, True, False):
-        here = polished(panel, model, at_best_optima(panel, model, subjects) if is_searched else subjects, 5)
+    subjects = at_best_optima(panel, model, subjects)
+    for _ in range(3):
+        here = polished(panel, model, subjects, 5)
         errors = Errors(here, here.residuals)
         noisiness = subjects.noisiness + noisiness_step(errors)[0]
         subjects = Subjects(
