@@ -1,5 +1,6 @@
 import io
 import re
+import time
 from contextlib import redirect_stderr
 from functools import partial
 
@@ -134,6 +135,9 @@ def test_an_interrupted_fit_changes_nothing(estimator, data, shown, monkeypatch)
         patched.setattr(progress._Display, "_draw", interrupt)
         shown(partial(estimator.fit, data[0], -data[1]))
     assert all(value is before[name] for name, value in vars(estimator).items())
+    deadline = time.monotonic() + 20
+    while threadpool_info() != threads and time.monotonic() < deadline:  # a worker may be finishing its job
+        time.sleep(0.05)
     assert threadpool_info() == threads
     assert shown(JOBS["fit"])  # and the next call has its bar
 

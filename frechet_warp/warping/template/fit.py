@@ -5,12 +5,13 @@
 # %% auto #0
 __all__ = ['LEAD_FIRST', 'MOST_SINES', 'wander', 'log_odds_of_straight', 'Settings', 'fit_model']
 
-# %% ../../../nbs/warping/template/13_fit.ipynb #ef5da8c8
+# %% ../../../nbs/warping/template/13_fit.ipynb #56e42edc
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from .components import Components
+from .curves import smoothed
 from .features import Features
 from .linearised import Linearised
 from .model import Shocks
@@ -56,7 +57,7 @@ def _best(panel: Panel, states: list[State], tol: float) -> State:
             break
     return states[0]
 
-# %% ../../../nbs/warping/template/13_fit.ipynb #c0c47b40
+# %% ../../../nbs/warping/template/13_fit.ipynb #bd6cb21b
 LEAD_FIRST = 8.0
 
 
@@ -79,9 +80,11 @@ def log_odds_of_straight(here: Linearised) -> float:
     features = here.model.components.features
     variances = here.panel.as_table(here.mean.path).var(axis=0)
     along = 1 - variances @ features.across / (variances @ features.sizes**2 + 1e-300)
-    return (
-        LEAD_FIRST * len(here.panel.table) * wander(here) * along**4 * (1 + correlation) / (1 - correlation)
-    )
+    times = here.panel.data.times
+    average = smoothed(times, here.mean.levels[:, None], 16)(times)[:, 0]
+    steady = np.cov(times, average)[0, 1] ** 2 / (times.var(ddof=1) * average.var(ddof=1) + 1e-300)
+    overstated = (1 + correlation) / (1 - correlation)
+    return LEAD_FIRST * len(times) * wander(here) * along**4 * steady * overstated
 
 # %% ../../../nbs/warping/template/13_fit.ipynb #bf81e6e5
 MOST_SINES = 12

@@ -32,13 +32,17 @@ class Quadratic(NamedTuple):
         step = -np.linalg.solve(self.hessian + damping, self.gradient[..., None])[..., 0]
         return step / np.maximum((abs(step) / longest).max(axis=-1, keepdims=True), 1)
 
-# %% ../../../nbs/warping/template/09_variances.ipynb #2996f34b
+# %% ../../../nbs/warping/template/09_variances.ipynb #cd1e6f9a
 CALENDAR_SD = 0.03
 _LONGEST_LOG_STEP = 2.5  # in any log variance of the template's prior
 
 
 def calendar_sd(model: Model) -> float:
-    return CALENDAR_SD if "ends" in model.components.terms else 1e-9
+    "The prior scale of the calendar term's size."
+    parts = model.components
+    return (
+        CALENDAR_SD / (1 if parts.is_straight else 1 + parts.subjects / 6) if "ends" in parts.terms else 1e-9
+    )
 
 
 def smoothness_prior(model: Model) -> float:
