@@ -37,14 +37,15 @@ from .template.found import Shared, TemplateClocks, fit_clocks
 from .template.results import score_subjects
 from .trajectories import Trajectories, read_sample, read_trajectories
 
-# %% ../../nbs/warping/06_clustering.ipynb #4a11f36b
+# %% ../../nbs/warping/06_clustering.ipynb #46f35c12
+_LEAST_SHARE = 0.005  # clusters can differ in a direction too faint to tell the time
 _SMALLEST_CLUSTER = 6  # three for each half
 
 
 def in_features(data: Trajectories, features: Features) -> Trajectories:
     "The subjects as vectors of the features on which clusters are compared."
     z = features(data.z) * features.sizes + features.centre / features.units @ features.axes
-    return replace(data, space=Euclidean(), z=z, columns=None)
+    return replace(data, space=Euclidean(), z=z[:, features.tells_time], columns=None)
 
 
 def _fit_and_score(data: Trajectories, members: Array, settings: Settings) -> tuple[Shared, Array]:
@@ -172,7 +173,7 @@ def separation(partition: Partition) -> float:
         gaps.append((np.median(one) - np.median(other)) / (spread + 1e-9))
     return min(gaps)
 
-# %% ../../nbs/warping/06_clustering.ipynb #cf495590
+# %% ../../nbs/warping/06_clustering.ipynb #04688971
 _SEARCHED_SUBJECTS = 300
 
 
@@ -262,7 +263,7 @@ class TemplateClustering(Summarised, BaseEstimator):
         rough = read_settings(self.space, self.ends, self.amplitude, max_iter=10, tol=0.3)
         data = read_sample(self.space, t, y, self.nan_policy)
         most = self._most_clusters(len(data))
-        features = find_features(data)
+        features = find_features(data, share=_LEAST_SHARE)
         everyone = in_features(data, features)
         chosen = np.sort(data.panel(_SEARCHED_SUBJECTS))
         searched = everyone.take(chosen)

@@ -18,7 +18,7 @@ from scipy.special import ndtr
 from ...core.types import Array
 from .features import Features
 
-# %% ../../../nbs/warping/template/05_components.ipynb #ad87277d
+# %% ../../../nbs/warping/template/05_components.ipynb #4f77ebc9
 class Parameters(NamedTuple):
     "The variance parameters by name. Those before `memory` are log standard deviations; the rest are standard normal."
 
@@ -43,7 +43,7 @@ DEPARTURE_SD = 0.5
 CORRELATION_SD = 0.4
 LINK_SD = 3.0
 LONGEST_MEMORY = 3.0
-STRAIGHT_PRICE = 10.0
+STRAIGHT_PRICE = 40.0
 _CORRELATED_SINES = 8
 
 

@@ -64,18 +64,18 @@ class Features:
         "The way back to the chart."
         return self.centre + self.directions(features) + remainder * self.units
 
-# %% ../../../nbs/warping/template/02_features.ipynb #d5490d97
+# %% ../../../nbs/warping/template/02_features.ipynb #d125c974
 LEAST_SHARE = 0.05
 _MOST_FEATURES = 12
 
 
-def _persistent_axes(data: Trajectories, y: Array) -> tuple[Array, int]:
+def _persistent_axes(data: Trajectories, y: Array, share: float) -> tuple[Array, int]:
     "Directions by how much of their variation carries over to the next visit, and how many of them tell the time."
     before, after = successive(data, y)
     lagged = before.T @ after
     variances, axes = np.linalg.eigh(np.diag(lagged.diagonal()) if data.has_gaps else lagged + lagged.T)
     by_chance = -2 * variances[0]  # white noise spreads the eigenvalues evenly about zero
-    is_clear = data.has_gaps | (variances > max(LEAST_SHARE * variances[-1], by_chance))
+    is_clear = data.has_gaps | (variances > max(share * variances[-1], by_chance))
     return axes[:, ::-1], int(np.clip(is_clear.sum(), 1, _MOST_FEATURES))
 
 
@@ -91,14 +91,14 @@ def _turned(trend: Array, steps: Array) -> Array:
     across = np.linalg.qr(np.column_stack([trend, np.eye(len(trend))])).Q[:, 1:]
     return np.column_stack([trend, across @ np.linalg.eigh(across.T @ steps.T @ steps @ across)[1]])
 
-# %% ../../../nbs/warping/template/02_features.ipynb #cc10f4ce
+# %% ../../../nbs/warping/template/02_features.ipynb #f1816d56
 ROUNDING = 0.02  # of the typical change between visits
 _SAMPLED_ROWS = 600  # that the chart is built around
 _MOST_DIRECTIONS = 100  # of a larger chart, among which the features are sought
 
 
-def find_features(data: Trajectories, is_centred: bool = True) -> Features:
-    "The features of a sample. Without `is_centred` they keep the chart's own origin."
+def find_features(data: Trajectories, is_centred: bool = True, share: float | None = None) -> Features:
+    "A sample's features. Unless `is_centred`, they keep the chart's origin. `share` replaces `LEAST_SHARE`."
     in_order = rows_of(data.starts, data.ranking)[1]
     some = in_order[np.random.default_rng(0).permutation(len(in_order))[:_SAMPLED_ROWS]]
     chart = data.space.chart(data.z[some])
@@ -116,7 +116,7 @@ def find_features(data: Trajectories, is_centred: bool = True) -> Features:
     y -= mean
     steps = np.subtract(*successive(data, y))
 
-    axes, count = _persistent_axes(data, y)
+    axes, count = _persistent_axes(data, y, share or LEAST_SHARE)
     timing = axes[:, :count]
     trend = _common_trend(data, y @ timing)
     turn = np.eye(count) if data.has_gaps else _turned(trend, steps @ timing)

@@ -94,7 +94,7 @@ def shape_clocks(panel: Panel, components: Components) -> list[Array]:
     kinds = [False, True][: 1 + ("ends" in components.terms)]
     return [_nearest_clocks(_matched(panel, y, central, is_free), components.sines) for is_free in kinds]
 
-# %% ../../../nbs/warping/template/12_starts.ipynb #23c344e9
+# %% ../../../nbs/warping/template/12_starts.ipynb #d616c89a
 def first_state(panel: Panel, components: Components, clocks: Array, shocks: Shocks) -> State:
     "A smoothing spline through the subjects at these `clocks`, with variances of the size of what it leaves."
     data = panel.data
