@@ -370,7 +370,7 @@ def test_a_weight_of_zero_leaves_a_visit_out():
     assert_allclose(
         fw.TemplateWarping(LINE).fit(T, y + 9 * ~kept, sample_weight=weights).lead_, without.lead_
     )
-    with pytest.raises(ValueError, match="subject 2 .*no weight"):
+    with pytest.raises(ValueError, match=r"subject 2 .*no weight"):
         fw.TemplateWarping(LINE).fit(T, y, sample_weight=[1, 1, 0, 1, 1, 1])
     with pytest.raises(ValueError, match="sample_weight has shape"):
         fw.TemplateWarping(LINE).fit(T, y, sample_weight=weights.T)
