@@ -18,7 +18,7 @@ from .model import Mean, Model, Shocks, Subjects
 from .panel import Panel, products, transformed
 from .screening import running_medians
 
-# %% ../../../nbs/warping/template/07_linearised.ipynb #da3d4d55
+# %% ../../../nbs/warping/template/07_linearised.ipynb #bbbcb8ff
 OUTLYING = 12.0  # a squared standard score that normal noise passes once in 2,000 times
 
 
@@ -32,13 +32,11 @@ class Linearised:
         self.mean = Mean(panel, model, subjects.effects)
         self.z = subjects.effects @ model.inverse_root.T
         white, serial = self._variances(model.variances, 0)
+        rounding = model.components.features.rounding[panel.feature]
         self.usual = (
-            white / panel.layout.weights + serial + model.components.features.rounding[panel.feature]
+            white / panel.layout.weights + serial + rounding
         )  # each error's variance, before its scale
-        self.wild = (
-            self.usual * (subjects.inflation[panel.places] - 1)
-            + model.components.features.rounding[panel.feature]
-        )
+        self.wild = self.usual * (subjects.inflation[panel.places] - 1) + rounding
         self.root = self.noise_root(model.variances, self.mean.error_scales)
         self.residuals = self.whiten(panel.y - self.mean.values)
         self.jacobian = self.whiten(self.mean.jacobian)
@@ -75,6 +73,11 @@ class Linearised:
         )
         on_clock = np.add.reduceat(on_stages[:, None] * mean.clock_basis, panel.data.starts[:-1])
         return mean.scales * by_stage, by_path, on_clock @ root[parts.clock]
+
+    @cached_property
+    def spread(self) -> Array:
+        "A square root (n, q, q) of each subject's `covariance`."
+        return np.linalg.inv(np.linalg.cholesky(self.precision)).mT
 
     def whiten(self, columns: Array) -> Array:
         return self.root.whiten(columns.reshape(len(columns), -1)).reshape(columns.shape)

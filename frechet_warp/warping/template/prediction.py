@@ -19,7 +19,7 @@ from .model import Mean
 from .panel import Panel, products, transformed
 from .remainder import Curves, remainder_noise, remainder_root
 
-# %% ../../../nbs/warping/template/16_prediction.ipynb #e86e6034
+# %% ../../../nbs/warping/template/16_prediction.ipynb #59fc6a39
 _NODES, _WEIGHTS = np.polynomial.hermite_e.hermegauss(3)
 
 
@@ -106,7 +106,7 @@ class Forecast:
         own += (np.pi * np.exp(model.smoothness[new.feature, -1])) ** 2 / 2 * beyond * (1 + beyond)
 
         slopes = there.jacobian - self._carried(here.mean.jacobian)
-        shared = transformed(new.owner, slopes, np.linalg.inv(np.linalg.cholesky(here.precision)).mT)
+        shared = transformed(new.owner, slopes, here.spread)
         walk = there.scales * there.velocity * np.sqrt(model.diffusion * beyond)
         shared = np.column_stack([shared, walk]).reshape(new.width, len(new.table), -1).swapaxes(0, 1)
         return shared @ shared.mT + new.as_table(own)[..., None] * np.eye(new.width)

@@ -72,8 +72,20 @@ def _damped(steps: dict[str, Array], before: Steps) -> Steps:
         damped[name] = step, np.minimum(share / np.clip(1 - kept, 0.7, 3), 1)
     return damped
 
-# %% ../../../nbs/warping/template/11_rounds.ipynb #feb2a1ab
+# %% ../../../nbs/warping/template/11_rounds.ipynb #e2ced31d
 NOISINESS_SD = 0.5  # counts as one more subject
+
+
+def _prior(model: Model) -> float:
+    "Minus twice the log prior density of all variance parameters, with the price of the shocks."
+    priors = model.components.prior(model.variances) + smoothness_prior(model) + (model.error_scale**2).sum()
+    return float(priors + OUTLYING * np.log(model.shocks.factors).sum())
+
+
+def _squared_size(here: Linearised, step: Array) -> float:
+    "The mean square, in standard errors, of as much of a `step` in z as the effects can take."
+    possible = moved_effects(here, step) @ here.model.inverse_root.T - here.z
+    return np.vdot(possible, np.matvec(here.precision, possible)) / here.z.size
 
 
 def next_round(panel: Panel, state: State) -> State:
@@ -115,15 +127,11 @@ def next_round(panel: Panel, state: State) -> State:
         moved_effects(here, taken["z"]), noisiness, inflation(panel, outlying, new_model.shocks)
     )
 
-    priors = model.components.prior(model.variances) + smoothness_prior(model) + (model.error_scale**2).sum()
-    priors += OUTLYING * np.log(model.shocks.factors).sum()
-    deviance = joint.deviance + np.log1p(odds).sum() + priors
-    possible = moved_effects(here, full["z"]) @ model.inverse_root.T - here.z
-    of_effects = np.vdot(possible, np.matvec(here.precision, possible)) / here.z.size
+    deviance = joint.deviance + np.log1p(odds).sum() + _prior(model)
     gain = -np.vdot(of_variances.gradient, full["variances"]) - np.vdot(
         of_scale.gradient, full["error_scale"]
     )
-    moved = np.sqrt(max(of_effects, gain / 2 / len(panel)))
+    moved = np.sqrt(max(_squared_size(here, full["z"]), gain / 2 / len(panel)))
     found = joint.covariance, of_variances.hessian / 2
     return State(new_model, new_subjects, _refined(joint), deviance, moved, state.rounds + 1, *found, steps)
 

@@ -69,7 +69,7 @@ def smoothness_step(joint: Joint) -> Array:
     step = Quadratic(gradient, hessian).step(_LONGEST_LOG_STEP / largest.clip(_LONGEST_LOG_STEP))
     return step / np.maximum(abs(step @ prior.loadings.T).max(axis=1, keepdims=True) / _LONGEST_LOG_STEP, 1)
 
-# %% ../../../nbs/warping/template/09_variances.ipynb #c3f8f8b4
+# %% ../../../nbs/warping/template/09_variances.ipynb #a17a7185
 _DIFFERENCE = 1e-5  # about the cube root of the precision of a float
 
 
@@ -82,7 +82,7 @@ class Errors:
     def __init__(self, here: Linearised, residuals: Array, kept: Any = 1.0, share: float = 1.0) -> None:
         self.here = here
         self.kept = kept
-        spread = np.sqrt(share) * np.linalg.inv(np.linalg.cholesky(here.precision)).mT
+        spread = np.sqrt(share) * here.spread
         self.values = here.root.coloured(residuals[:, None])[:, 0]
         self.columns = np.column_stack(
             [self.values, transformed(here.panel.owner, here.mean.jacobian, spread)]
